@@ -1,0 +1,1 @@
+"""Stitch many AI benchmarks into one capability scale."""

@@ -1,0 +1,91 @@
+"""What goes into a fit and what comes out, whichever method runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+SCORE_CLIP = 0.001
+UNANCHORED_MEAN = 100.0
+UNANCHORED_SD = 15.0
+
+
+@dataclass(frozen=True)
+class Scores:
+    """At most one score for each unit (a model or a variant) and benchmark, sorted by both in turn."""
+
+    unit: Ints
+    benchmark: Ints
+    score: Floats
+    units: int
+    benchmarks: int
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Unit `u` owns the rows `starts[u]:starts[u + 1]`."""
+        return np.searchsorted(self.unit, np.arange(self.units + 1))
+
+    @cached_property
+    def clipped(self) -> Floats:
+        return np.clip(self.score, SCORE_CLIP, 1 - SCORE_CLIP)
+
+    def select(self, rows: NDArray[np.bool_]) -> "Scores":
+        """Only these rows; units and benchmarks keep their numbers."""
+        return Scores(self.unit[rows], self.benchmark[rows], self.score[rows], self.units, self.benchmarks)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The linear map from a fit's own units to the published ones."""
+
+    # Two (unit, value) pairs, or none for mean 100 and standard deviation 15.
+    anchors: tuple[tuple[int, float], ...] = ()
+
+    def mapping(self, capability: Floats) -> tuple[Floats, Floats]:
+        """(offset, factor) for capabilities (..., units), each of shape (..., 1).
+
+        The factor is negative where the anchors are inverted, and not finite where they are lost.
+        """
+        with np.errstate(divide="ignore", invalid="ignore"):
+            if not self.anchors:
+                factor = UNANCHORED_SD / np.nanstd(capability, axis=-1, keepdims=True)
+                return UNANCHORED_MEAN - factor * np.nanmean(capability, axis=-1, keepdims=True), factor
+            (first, first_value), (second, second_value) = self.anchors
+            factor = (second_value - first_value) / (capability[..., [second]] - capability[..., [first]])
+            return first_value - factor * capability[..., [first]], factor
+
+    def apply(self, fitted: "Parameters") -> "Parameters":
+        offset, factor = self.mapping(fitted.capability)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            capability = offset + factor * fitted.capability
+            for unit, value in self.anchors:
+                capability[..., unit] = value  # exactly, whatever the rounding
+            return Parameters(capability, offset + factor * fitted.difficulty, fitted.slope / factor)
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """One solution, or one for each draw along a leading axis. NaN is missing from that draw."""
+
+    capability: Floats  # (..., models)
+    difficulty: Floats  # (..., benchmarks)
+    slope: Floats  # (..., benchmarks)
+
+
+@dataclass(frozen=True)
+class PooledFit:
+    """A pooled fit on the published scale."""
+
+    estimate: Parameters
+    draws: Parameters
+    # The 5th and 95th percentiles of each capability, from all the draws that the method made.
+    capability_low: Floats
+    capability_high: Floats
+    # Each benchmark's scatter at a score of one half, where the method estimates it.
+    sigma: Floats | None = None
+    diagnostics: Mapping[str, float] = field(default_factory=dict)
