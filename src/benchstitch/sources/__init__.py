@@ -1,0 +1,1 @@
+"""Turns files and URLs into tidy tables, with every raw row used or given a reason."""
