@@ -40,8 +40,19 @@ LINE_SHORTFALL = np.array([0.0, 6.0, 13.0])
 
 # How much of a model's gain from thinking each effort leaves unused: steps help less and less.
 EFFORT_SHORTFALL = {
-    **{"none": 1.0, "": 0.9, "minimal": 0.7, "low": 0.42, "8K": 0.36, "16K": 0.26, "32K": 0.2},
-    **{"thinking": 0.2, "medium": 0.18, "high": 0.07, "xhigh": 0.02, "max": 0.0, "promax": -0.1},
+    "none": 1.0,
+    "": 0.9,
+    "minimal": 0.7,
+    "low": 0.42,
+    "8K": 0.36,
+    "16K": 0.26,
+    "32K": 0.2,
+    "thinking": 0.2,
+    "medium": 0.18,
+    "high": 0.07,
+    "xhigh": 0.02,
+    "max": 0.0,
+    "promax": -0.1,
 }
 # The efforts that one model offers. The first is its main variant, which is measured most.
 NO_LADDER = ("",)

@@ -32,7 +32,7 @@ def choose_benchmarks(
     keys = appeal + rng.gumbel(size=appeal.shape)
     first = np.where(benchmarks["in_index"], keys, -np.inf).argmax(axis=1)
     keys[np.arange(len(models)), first] = np.inf
-    count = np.maximum(4, np.round(models["attention"] * rng.lognormal(np.log(9.0), 0.4, len(models))))
+    count = np.maximum(4, np.round(models["attention"] * rng.lognormal(np.log(10.5), 0.4, len(models))))
     count = np.where(rng.random(len(models)) < 0.04, rng.integers(1, 4, len(models)), count)
     count = np.minimum(np.where(models["anchor"], 30, count), max(5, 0.8 * len(benchmarks)))
     model_row, place = np.nonzero(np.arange(len(benchmarks)) < count[:, None])
