@@ -1,0 +1,86 @@
+"""What one cell says: its text, or its number however it is spelled."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_DASHES = ("-", "--", "---", "–", "—", "−")
+_NO_VALUE = frozenset(("", "?", "n/a", "n.a.", "na", "#n/a", "nan", "null", "none", "tbd", *_DASHES))
+_DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)"
+_NUMBER = re.compile(
+    rf"""'?(?P<value>[+-]?{_DECIMAL}(?:e[+-]?\d+)?)\ ?(?:(?P<percent>%)|(?:/|out\ of)\ ?(?P<out_of>\d+))?
+    (?:\ ?(?:±|\+/-)\ ?{_DECIMAL}\ ?(?P<percent_after_error>%)?)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_LONGEST_NUMBER = 60
+
+
+def tidy(cell: object) -> str:
+    """A cell as text on one line, with single spaces and accents composed."""
+    text = " ".join(str(cell).split())
+    return text if text.isascii() else unicodedata.normalize("NFC", text).strip("\ufeff\u200b ")
+
+
+def map_distinct(function: Callable[[Any], object], cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    """`function` of every cell, called once for each distinct one."""
+    codes, distinct = pd.factorize(cells.to_numpy(object))
+    mapped = np.fromiter(map(function, distinct), object, len(distinct))
+    return pd.Series(mapped[codes], cells.index, object)
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in _NO_VALUE
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Parsed cells, one entry each."""
+
+    value: np.ndarray  # NaN where the cell is blank or unreadable
+    out_of: np.ndarray  # 100 for "81%", 10 for "8.2/10", NaN for a bare number
+    blank: np.ndarray
+
+    @property
+    def unreadable(self) -> np.ndarray:
+        return np.asarray(np.isnan(self.value) & ~self.blank)
+
+
+def parse_numbers(cells: "pd.Series[Any]") -> Numbers:
+    codes, distinct = pd.factorize(cells.to_numpy(object))
+    value, out_of = np.array([_parse_number(text) for text in distinct], float).reshape(-1, 2).T
+    # Beside decimal points, 1,234 is more likely a thousand than a decimal comma, and so no score.
+    commas = [at for at, text in enumerate(distinct) if "," in text and _MAYBE_THOUSANDS.fullmatch(text)]
+    if commas and any("." in text for text in distinct[np.isfinite(value)]):
+        value[commas] = np.nan
+    value[~np.isfinite(value) | (out_of == 0)] = np.nan
+    blank = np.isnan(value)
+    blank[blank] = [is_blank(text) for text in distinct[blank]]
+    return Numbers(value[codes], out_of[codes], blank[codes])
+
+
+def _parse_number(text: str) -> tuple[float, float]:
+    if text.replace(".", "", 1).isdecimal():  # nearly every cell, at a fifth of the pattern's cost
+        return float(text), math.nan
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
+    if len(plain) > _LONGEST_NUMBER or not (found := _NUMBER.fullmatch(plain)):
+        return math.nan, math.nan
+    out_of = 100 if found["percent"] or found["percent_after_error"] else found["out_of"] or math.nan
+    return float(found["value"].replace(",", ".")), float(out_of)
+
+
+def to_raw(value: np.ndarray, out_of: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """Numbers in their benchmark's own unit. A bare number is taken to be in it already."""
+    with np.errstate(all="ignore"):
+        return np.where(np.isnan(out_of) | np.isclose(out_of * scale, 1), value, value / out_of / scale)
+
+
+def web_link(text: str) -> str:
+    """The web address that a cell starts with, or ""."""
+    return text.split()[0].rstrip(",;") if text.lower().startswith(("http://", "https://")) else ""

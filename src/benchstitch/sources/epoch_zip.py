@@ -1,0 +1,261 @@
+"""Epoch's benchmark_data.zip."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.errors import DataError
+from benchstitch.sources import model_facts, wording
+from benchstitch.sources.archive import Archive
+from benchstitch.sources.cells import map_distinct, parse_numbers, to_raw, web_link
+from benchstitch.sources.dates import dates_or_missing
+from benchstitch.sources.formats import read_comma_sheet
+from benchstitch.sources.limits import MAX_BENCHMARKS, MAX_MODELS, MAX_RESULTS, check_count
+from benchstitch.sources.sheet import Headings, Sheet
+from benchstitch.sources.wording import counted, listed
+from benchstitch.tables import BENCHMARKS, RESULTS, VERSIONS, InputFile, Tables, conform
+
+BENCHMARK_METADATA = "benchmark_metadata.csv"
+MODEL_METADATA = "model_metadata.csv"
+PUBLISHED_SCORES = "epoch_capabilities_index/eci_scores.csv"
+FIRST_DAY = pd.Timestamp("2023-01-01")
+
+_VERSION = ("Model version",)
+_SOURCE = ("Source",)
+_LINKS = (("Source link", "Source link (site from table)"), ("Log viewer",), ("Logs",), _SOURCE)
+_NUMBER_COLUMNS = {"scale": "scale", "chance": "random_baseline", "ceiling": "score_ceiling"}
+
+
+class EpochZip:
+    def __init__(self, file: InputFile) -> None:
+        self._archive = Archive(file)
+        self.name = file.name
+        self._root = self._find_root()
+        self._paths = {
+            path.removeprefix(self._root) for path in self._archive.paths if path.startswith(self._root)
+        }
+
+    def tables(self) -> Tables:
+        """Everything but the date rules, which wait for the dates that --models may add."""
+        catalogue = self._catalogue()
+        index = catalogue[catalogue["in_index"]]
+        files = sorted(self._score_files() | set(index["source_file"]))
+        self._check_result_count(files)
+        versions = conform(self.versions(), VERSIONS)
+        results, unreadable = self._results(files, catalogue, versions)
+        notes = [
+            f"Read {self.name} as Epoch's zip: {counted(len(results), 'row')} in "
+            f"{counted(len(files) - len(unreadable), 'score file')}, "
+            f"with {counted(len(index), 'benchmark')} in the index."
+        ]
+        if unreadable:
+            notes.append(f"Skipped, as unreadable and outside the index: {listed(unreadable)}.")
+        return Tables(
+            results,
+            versions,
+            conform(index, BENCHMARKS),
+            from_epoch=True,
+            published=self._published(),
+            notes=tuple(notes),
+        )
+
+    def versions(self) -> pd.DataFrame:
+        """One row for each version, NA where a fact is missing."""
+        sheet = self._sheet(MODEL_METADATA, ("model_version",))
+        for heading in ("model_group", "date"):
+            sheet.require((heading,))
+        sheet = sheet.where((sheet.column(("model_version",)) != "") & (sheet.column(("model_group",)) != ""))
+        check_count(sheet.name, sheet.column(("model_group",)).nunique(), MAX_MODELS, "models")
+        versions = model_facts.read_facts(sheet, dates_or_missing(sheet.column(("date",)))).assign(
+            version=sheet.column(("model_version",)), model=sheet.column(("model_group",))
+        )
+        latest_first = versions.sort_values("date", ascending=False, kind="stable")
+        return latest_first.drop_duplicates("version").sort_index()
+
+    def _find_root(self) -> str:
+        paths = self._archive.paths
+        roots = {
+            path.removesuffix(name)
+            for path in paths
+            if (name := path.rpartition("/")[2]) in (BENCHMARK_METADATA, MODEL_METADATA)
+        }
+        if "" in roots or len(roots) == 1:
+            return min(roots)
+        if roots:
+            raise DataError(
+                f"{self.name} holds Epoch's data more than once: {listed(sorted(roots))}. Give one."
+            )
+        if any(path.endswith(("_external.csv", "gpqa_diamond.csv")) for path in paths):
+            raise DataError(
+                f"{self.name} has Epoch's retired layout, from before September 2026: without "
+                f"{BENCHMARK_METADATA} and {MODEL_METADATA} its scores cannot be rescaled. Use a newer zip."
+            )
+        raise DataError(
+            f"{self.name} is not Epoch's data: it has no {BENCHMARK_METADATA}. "
+            "If it holds a score table, give that file itself."
+        )
+
+    def _sheet(self, path: str, key_column: Headings) -> Sheet:
+        if path not in self._paths:
+            raise DataError(f"{self.name} has no {path}. Download the zip again, or put the file back.")
+        return read_comma_sheet(self._archive.read(self._root + path), key_column)
+
+    def _score_files(self) -> set[str]:
+        tables = {path for path in self._paths if path.endswith(".csv") and "/" not in path}
+        return tables - {BENCHMARK_METADATA, MODEL_METADATA}
+
+    def _check_result_count(self, files: list[str]) -> None:
+        """Lines are counted, not rows parsed, so that a huge zip is refused at once."""
+        lines = 0
+        for path in self._paths.intersection(files):
+            lines -= 1
+            for block in self._archive.blocks(self._root + path):
+                lines += block.count(b"\n")
+                check_count(self.name, lines, MAX_RESULTS, "results (one a line)")
+
+    def _catalogue(self) -> pd.DataFrame:
+        """Every benchmark that the metadata lists. Only those in the index have to make sense."""
+        sheet = self._sheet(BENCHMARK_METADATA, ("benchmark",))
+        for heading in ("in_eci", "source_file", "score_column", *_NUMBER_COLUMNS.values()):
+            sheet.require((heading,))
+        texts = ("benchmark", "source_file", "score_column", "superseded_by")
+        catalogue = pd.DataFrame({name: sheet.column((name,)) for name in texts}).assign(
+            in_index=sheet.flags(("in_eci",), default=False),
+            release_date=dates_or_missing(sheet.column(("release_date",))),
+        )
+        for name, heading in _NUMBER_COLUMNS.items():
+            numbers = parse_numbers(sheet.column((heading,)))
+            default = BENCHMARKS[name][1]
+            catalogue[name] = np.where(
+                numbers.blank, default, to_raw(numbers.value, numbers.out_of, np.ones(1))
+            )
+        index = catalogue[catalogue["in_index"]]
+        if index.empty:
+            raise DataError(f"{sheet.name} marks no benchmark as in_eci. Download the zip again.")
+        check_count(sheet.name, len(index), MAX_BENCHMARKS, "benchmarks")
+        faults = {
+            "lacks a name, a source_file or a score_column": (index[list(texts[:3])] == "").any(axis=1),
+            "is listed twice": index["benchmark"].duplicated(),
+            "needs a scale above 0": ~(index["scale"] > 0),
+            "needs a random_baseline below its score_ceiling": ~(index["chance"] < index["ceiling"]),
+        }
+        for fault, found in faults.items():
+            for row, name in index["benchmark"][found].items():
+                raise sheet.error(row, f'"{name}" {fault}. Mend the row, or set its in_eci to False.')
+        return catalogue
+
+    def _results(
+        self, files: list[str], catalogue: pd.DataFrame, versions: pd.DataFrame
+    ) -> tuple[pd.DataFrame, list[str]]:
+        """Every row of the score files, and the files that could not be read."""
+        entries = defaultdict(list)
+        for entry in catalogue.to_dict("records"):
+            entries[entry["source_file"]].append(entry)
+        parts, unreadable = [], []
+        for path in files:
+            if in_index := [entry for entry in entries[path] if entry["in_index"]]:
+                sheet = self._sheet(path, _VERSION)
+                parts += [
+                    _rows(
+                        sheet,
+                        path,
+                        entry["benchmark"],
+                        sheet.require((entry["score_column"],)),
+                        entry["scale"],
+                        True,
+                    )
+                    for entry in in_index
+                ]
+                continue
+            try:
+                sheet = self._sheet(path, _VERSION)
+                if entries[path]:
+                    entry = entries[path][0]
+                    parts.append(
+                        _rows(
+                            sheet,
+                            path,
+                            entry["benchmark"],
+                            sheet.find((entry["score_column"],)),
+                            entry["scale"],
+                            False,
+                        )
+                    )
+                else:
+                    parts.append(_rows(sheet, path, file_stem(path), None, 1.0, False))
+            except DataError:
+                unreadable.append(path)
+        rows = pd.DataFrame(
+            {
+                name: pd.Series(cells := np.concatenate([part[name] for part in parts]), dtype=cells.dtype)
+                for name in parts[0]
+            }
+        )
+        numbers = parse_numbers(rows["score"])
+        reasons = {
+            wording.NOT_IN_INDEX: ~rows["in_index"],
+            wording.NO_VERSION: rows["version"] == "",
+            wording.NO_SCORE: numbers.blank,
+            wording.NOT_A_NUMBER: numbers.unreadable,
+            wording.UNKNOWN_VERSION: ~rows["version"].isin(versions["version"].to_numpy(object)),
+        }
+        rows["raw"] = to_raw(numbers.value, numbers.out_of, rows["scale"].to_numpy())
+        rows["reason"] = wording.first_reason(reasons)
+        rows["link"] = map_distinct(web_link, rows["link"])
+        return conform(rows, RESULTS), unreadable
+
+    def _published(self) -> pd.DataFrame | None:
+        with suppress(DataError):
+            sheet = self._sheet(PUBLISHED_SCORES, model_facts.MODEL)
+            scores = {
+                "model": sheet.column(model_facts.MODEL),
+                "eci": parse_numbers(sheet.column(("eci",))).value,
+            }
+            published = pd.DataFrame(scores).dropna().drop_duplicates("model").astype({"model": "str"})
+            if len(published):
+                return published.reset_index(drop=True)
+        return None
+
+
+def _rows(
+    sheet: Sheet, path: str, benchmark: str, score_place: int | None, scale: float, in_index: bool
+) -> dict[str, np.ndarray]:
+    """Plain arrays: a DataFrame for each file would cost more than parsing it."""
+    count = len(sheet.rows)
+    links = np.full(count, "", object)
+    for place in map(sheet.find, reversed(_LINKS)):
+        if place is not None:
+            cells = sheet.cells[:, place]
+            links = np.where([text.startswith("http") for text in cells], cells, links)
+    return {
+        "file": np.full(count, path, object),
+        "row": sheet.rows,
+        "version": sheet.column(_VERSION).to_numpy(copy=True),
+        "benchmark": np.full(count, benchmark, object),
+        "score": np.full(count, "", object) if score_place is None else sheet.cells[:, score_place].copy(),
+        "scale": np.full(count, scale),
+        "in_index": np.full(count, in_index),
+        "source": sheet.column(_SOURCE).to_numpy(copy=True),
+        "link": links,
+    }
+
+
+def file_stem(path: str) -> str:
+    return PurePosixPath(path).stem.removesuffix("_external")
+
+
+def apply_date_rules(tables: Tables) -> Tables:
+    """Epoch's index leaves out its own results on models that are undated or from before 2023."""
+    results, versions = tables.results, tables.versions
+    open_rows = (results["reason"] == "") & ~results["own"]
+    reason = results["reason"]
+    for cause, found in (
+        (wording.UNDATED, versions["date"].isna()),
+        (wording.BEFORE_2023, versions["date"] < FIRST_DAY),
+    ):
+        reason = reason.mask(open_rows & results["version"].isin(set(versions["version"][found])), cause)
+    return replace(tables, results=results.assign(reason=reason))

@@ -1,0 +1,141 @@
+"""A table of text cells under a header, whatever it was saved as."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.errors import DataError
+from benchstitch.names import match_key
+from benchstitch.sources.cells import is_blank, tidy
+from benchstitch.sources.wording import listed, shortened
+
+_ROWS_ABOVE_HEADER = 50
+_CELLS_IN_A_BLOCK = 200_000
+
+# The headings that one column may have, best first.
+Headings = tuple[str, ...]
+Row = Sequence[object]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    header: tuple[str, ...]
+    rows: np.ndarray  # (n,) as a spreadsheet numbers them
+    cells: np.ndarray  # (n, len(header)) of str
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [match_key(heading) for heading in self.header]
+
+    def find(self, headings: Headings) -> int | None:
+        """The place of the column with one of these headings, in any case and punctuation."""
+        for heading in headings:
+            key = match_key(heading)
+            places = [place for place, found in enumerate(self._keys) if found == key]
+            # Epoch's tables have both "model" and "Model", and they differ.
+            places = [place for place in places if self.header[place] == heading] or places
+            if len(places) > 1:
+                raise DataError(f'{self.name} has {len(places)} columns called "{heading}". Keep one.')
+            if places:
+                return places[0]
+        return None
+
+    def require(self, headings: Headings) -> int:
+        if (place := self.find(headings)) is None:
+            raise missing_column(self.name, headings, self.header)
+        return place
+
+    def column(self, headings: Headings) -> "pd.Series[Any]":
+        """The column's cells by row number; all "" if the sheet lacks it."""
+        place = self.find(headings)
+        return pd.Series("" if place is None else self.cells[:, place], self.rows, object)
+
+    def where(self, keep: "np.ndarray | pd.Series[bool]") -> "Sheet":
+        return Sheet(self.name, self.header, self.rows[np.asarray(keep)], self.cells[np.asarray(keep)])
+
+    def error(self, row: object, message: str) -> DataError:
+        return DataError(f"{self.name}, row {row}: {message}")
+
+    def flags(self, headings: Headings, default: bool) -> "pd.Series[bool]":
+        cells = self.column(headings)
+        words = cells.str.lower()
+        yes = words.isin(("true", "yes", "y", "1", "1.0"))
+        no = words.isin(("false", "no", "n", "0", "0.0"))
+        for row, text in cells[~yes & ~no].items():
+            if not is_blank(text):
+                raise self.error(row, f'{headings[0]} is "{shortened(text)}". Write true or false.')
+        return ~no if default else yes
+
+
+def missing_column(name: str, headings: Headings, header: Iterable[str]) -> DataError:
+    found = listed(filter(None, header))
+    return DataError(
+        f'{name} has no "{headings[0]}" column. Add one, or rename the column that holds it. Found: {found}.'
+        if found
+        else f"{name} is empty."
+    )
+
+
+def to_sheet(
+    name: str, rows: Iterable[Row], key_column: Headings, watch: Callable[[Sheet], None] | None = None
+) -> Sheet:
+    """The rows below the header, which is the first row to name `key_column` beside other columns.
+
+    `watch` sees the rows block by block, so that it can refuse a huge table before its end.
+    """
+    rows = iter(rows)
+    top = [[tidy(cell) for cell in row] for row in islice(rows, _ROWS_ABOVE_HEADER)]
+    above = _find_header(name, top, key_column)
+    header = tuple(top[above])
+    blocks = [Sheet(name, header, np.empty(0, np.int64), np.empty((0, len(header)), object))]
+    for block in _blocks(name, header, chain(top[above + 1 :], rows), first_row=above + 2):
+        if watch:
+            watch(block)
+        blocks.append(block)
+    numbers = np.concatenate([block.rows for block in blocks])
+    return Sheet(name, header, numbers, np.concatenate([block.cells for block in blocks]))
+
+
+def _find_header(name: str, top: list[list[str]], key_column: Headings) -> int:
+    keys = {match_key(heading) for heading in key_column}
+    widths = [sum(map(bool, row)) for row in top]
+    for place, row in enumerate(top):
+        # A title such as "Model,results" fills fewer cells than the row below it, and repeats no key.
+        below = top[place + 1] if place + 1 < len(top) else []
+        is_title = widths[place] < sum(map(bool, below)) and keys.intersection(map(match_key, below))
+        if widths[place] >= min(2, max(widths)) and keys.intersection(map(match_key, row)) and not is_title:
+            return place
+    raise missing_column(name, key_column, top[widths.index(max(widths))] if top else ())
+
+
+def _blocks(name: str, header: tuple[str, ...], rows: Iterator[Row], first_row: int) -> Iterator[Sheet]:
+    width = len(header)
+    while True:
+        flat: list[object] = []
+        numbers = []
+        row_number = first_row - 1
+        for row_number, row in enumerate(islice(rows, 1 + _CELLS_IN_A_BLOCK // width), first_row):
+            if len(row) != width:
+                if not row:
+                    continue
+                if any(map(tidy, row[width:])):
+                    raise DataError(
+                        f"{name}, row {row_number}: {len(row)} cells under a header of {width}. "
+                        "Put quotes around any cell that holds the separator, such as a decimal comma."
+                    )
+                row = [*row[:width], *[""] * (width - len(row))]
+            flat += row
+            numbers.append(row_number)
+        if row_number < first_row:
+            return
+        first_row = row_number + 1
+        # Equal cells share one string, which keeps a large table small and tidies each cell once.
+        codes, distinct = pd.factorize(np.fromiter(flat, object, len(flat)))
+        cells = np.fromiter(map(tidy, distinct), object, len(distinct))[codes]
+        yield Sheet(name, header, np.array(numbers, np.int64), cells.reshape(-1, width))
