@@ -1,0 +1,138 @@
+"""One run of nutpie's NUTS. Nothing else in the package touches nutpie."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchstitch.errors import BenchstitchError, FitError
+from benchstitch.fitting.bayes.density import Observations
+from benchstitch.fitting.bayes.whitening import Whitening, white_log_density
+from benchstitch.fitting.types import Floats
+
+_POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Plan:
+    chains: int
+    warm_up: int
+    length: int
+    target_accept: float
+    max_depth: int = 10
+
+
+@dataclass(frozen=True)
+class Run:
+    points: Floats  # (chains × length, coordinates), one chain after another
+    divergences: int
+    gradients: int
+
+
+def require_sampler() -> None:
+    """Fail before any work is done if the `bayes` extra is missing."""
+    if find_spec("nutpie") is None:
+        raise BenchstitchError(
+            'The Bayesian fit needs nutpie: run `pip install ".[bayes]"` in a checkout of benchstitch.'
+        )
+
+
+class _DeferredArviz(ModuleType):
+    """Stands in for ArviZ inside nutpie, and imports it only if someone else's run needs it."""
+
+    InferenceData = object  # nutpie's annotations name it
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(import_module("arviz"), name)
+
+
+def _import_nutpie() -> ModuleType:
+    """nutpie without ArviZ, whose import takes seconds, warns, and fails without a writable home."""
+    if "arviz" in sys.modules:
+        return import_module("nutpie")
+    sys.modules["arviz"] = _DeferredArviz("arviz")
+    try:
+        return import_module("nutpie")
+    finally:
+        del sys.modules["arviz"]
+
+
+def sample(
+    data: Observations,
+    whitening: Whitening,
+    plan: Plan,
+    seeds: np.random.Generator,
+    report: Callable[[int, int], None],
+) -> Run:
+    """Each chain has its own stream of random numbers, so the number of threads changes nothing."""
+    nutpie = _import_nutpie()
+    size = len(whitening.centre)
+    done = [0] * plan.chains
+
+    def counter(_first_seed: int, _second_seed: int, chain: int) -> Callable[[Floats], dict[str, Floats]]:
+        def count(white: Floats) -> dict[str, Floats]:
+            done[chain] += 1
+            return {"white": white}
+
+        return count
+
+    model = nutpie.compiled_pyfunc.from_pyfunc(
+        size,
+        lambda: lambda white: white_log_density(white, whitening, data),
+        counter,
+        [np.dtype(np.float64)],
+        [(size,)],
+        ["white"],
+        make_initial_point_fn=lambda seed: np.random.default_rng(seed).uniform(-1, 1, size),
+    )
+    running = nutpie.sample(
+        model,
+        draws=plan.length,
+        tune=plan.warm_up,
+        chains=plan.chains,
+        seed=int(seeds.integers(2**63)),
+        target_accept=plan.target_accept,
+        maxdepth=plan.max_depth,
+        progress_bar=False,
+        return_raw_trace=True,
+        blocking=False,
+    )
+    trace = _wait(running, lambda: report(sum(done), plan.chains * (plan.warm_up + plan.length)))
+    draws, statistics = trace.get_arrow_trace()
+    white = _column(draws, "white").reshape(plan.chains, -1, size)[:, plan.warm_up :]
+    return Run(
+        points=whitening.points(white.reshape(-1, size)),
+        divergences=int(_column(statistics, "diverging")[:, plan.warm_up :].sum()),
+        gradients=int(_column(statistics, "n_steps").sum()),
+    )
+
+
+def _wait(running: Any, report: Callable[[], None]) -> Any:
+    """The trace. Reports come from this thread, and an interruption stops the sampler's."""
+    trace = None
+    try:
+        while trace is None:
+            with suppress(TimeoutError):
+                trace = running.wait(timeout=_POLL_SECONDS)
+            report()
+    except RuntimeError as error:
+        raise FitError(f"The sampler stopped: {error}") from error
+    finally:
+        if trace is None:
+            running.cancel()
+    return trace
+
+
+def _column(chains: list[Any], name: str) -> NDArray[Any]:
+    """One column of each chain's Arrow table, as (chains, values)."""
+    columns = [import_module("pyarrow").array(chain.column(name)) for chain in chains]
+    return np.stack([column.flatten() if hasattr(column, "flatten") else column for column in columns])
