@@ -12,6 +12,8 @@ Resample = Literal["within-model", "whole-table"]
 Intervals = Literal["noise", "resample"]
 ScoreUnit = Literal["percent", "fraction"]
 DateOrder = Literal["day-first", "month-first"]
+Estimate = Literal["own", "shrunk"]
+Coverage = Literal["plain", "strict"]
 
 MAX_DRAWS = 20_000
 

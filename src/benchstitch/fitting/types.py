@@ -78,6 +78,17 @@ class Parameters:
 
 
 @dataclass(frozen=True)
+class Curves:
+    """Fixed curves on the published scale, with their draws."""
+
+    difficulty: Floats  # (benchmarks,)
+    slope: Floats
+    difficulty_draws: Floats  # (draws, benchmarks), none missing
+    slope_draws: Floats
+    limits: tuple[float, float]
+
+
+@dataclass(frozen=True)
 class PooledFit:
     """A pooled fit on the published scale."""
 
@@ -89,3 +100,6 @@ class PooledFit:
     # Each benchmark's scatter at a score of one half, where the method estimates it.
     sigma: Floats | None = None
     diagnostics: Mapping[str, float] = field(default_factory=dict)
+    # Those that the fit would have pushed further than it may.
+    models_at_bound: tuple[int, ...] = ()
+    benchmarks_at_bound: tuple[int, ...] = ()

@@ -1,0 +1,20 @@
+"""The logistic curve."""
+
+import numpy as np
+
+from benchstitch.fitting.types import Floats, Parameters
+
+
+def predict(capability: Floats, difficulty: Floats, slope: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(0.5 * slope * (capability - difficulty))  # a sigmoid that cannot overflow
+
+
+def capability_for(score: Floats, difficulty: Floats, slope: Floats) -> Floats:
+    """The inverse of `predict`."""
+    return difficulty + np.log(score / (1 - score)) / slope
+
+
+def curve_draws(estimate: Parameters, draws: Parameters) -> tuple[Floats, Floats]:
+    """(difficulty, slope) in each draw, with the central curve where a draw lacks the benchmark."""
+    missing = np.isnan(draws.slope)
+    return np.where(missing, estimate.difficulty, draws.difficulty), np.where(missing, estimate.slope, draws.slope)

@@ -1,0 +1,123 @@
+"""Kernels that fit one capability x to fixed curves, by minimising Σ (sigmoid(a (x − d)) − y)²."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchstitch.fitting.newton import kernel
+from benchstitch.fitting.types import Floats, Ints
+
+# The loss has no feature narrower than its steepest curve, so this many logits a cell misses no minimum.
+GRID_LOGITS = 0.25
+MAX_GRID = 4000
+
+
+@kernel
+def _loss(x: float, d: Floats, a: Floats, y: Floats, count: int) -> tuple[float, float, float]:
+    """The loss, and half of its first and second derivatives."""
+    loss = first = second = 0.0
+    for i in range(count):
+        p = 1.0 / (1.0 + math.exp(min(a[i] * (d[i] - x), 500.0)))
+        residual, rise = p - y[i], a[i] * p * (1.0 - p)
+        loss += residual * residual
+        first += residual * rise
+        second += rise * (rise + residual * a[i] * (1.0 - 2.0 * p))
+    return loss, first, second
+
+
+@kernel
+def _descend(
+    x: float, low: float, high: float, d: Floats, a: Floats, y: Floats, count: int, logits: float
+) -> float:
+    """The minimum downhill of x in [low, high], until a Newton step is under `logits` on every curve."""
+    steepest = 0.0
+    for i in range(count):
+        steepest = max(steepest, a[i])
+    reach = 1.0 / steepest
+    for _ in range(200):
+        _, first, second = _loss(x, d, a, y, count)
+        if first > 0.0:
+            high = x
+        else:
+            low = x
+        if second * reach > abs(first):
+            step = -first / second
+            if abs(step) * steepest < logits:
+                return min(max(x + step, low), high)
+        else:
+            step = -math.copysign(reach, first)
+            reach *= 1.5
+        x = x + step if low < x + step < high else 0.5 * (low + high)
+        if (high - low) * steepest < logits * logits:
+            break
+    return x
+
+
+@kernel
+def _solution(d: float, a: float, y: float, low: float, high: float) -> float:
+    return min(max(d + math.log(y / (1.0 - y)) / a, low), high)
+
+
+@kernel
+def place_globally(starts: Ints, d: Floats, a: Floats, y: Floats, low: float, high: float, out: Floats) -> None:
+    """Each unit's global minimum; NaN for a unit with no row. d, a and y have one entry a row."""
+    for unit in range(len(out)):
+        start, count = starts[unit], starts[unit + 1] - starts[unit]
+        own_d, own_a, own_y = d[start:], a[start:], y[start:]
+        # Outside the span of the single results' solutions every term pulls the same way.
+        left, right, steepest = high, low, 0.0
+        for i in range(count):
+            alone = _solution(own_d[i], own_a[i], own_y[i], low, high)
+            left, right, steepest = min(left, alone), max(right, alone), max(steepest, own_a[i])
+        out[unit] = left if count else math.nan
+        if right <= left:
+            continue
+        cells = min(int((right - left) * steepest / GRID_LOGITS) + 1, MAX_GRID)
+        width = (right - left) / cells
+        best, first, _ = _loss(left, own_d, own_a, own_y, count)
+        for cell in range(1, cells + 1):
+            x, falling = left + cell * width, first <= 0.0
+            first = _loss(x, own_d, own_a, own_y, count)[1]
+            if falling and (first > 0.0 or cell == cells):
+                x = _descend(x, x - width, x, own_d, own_a, own_y, count, 1e-7)
+                loss = _loss(x, own_d, own_a, own_y, count)[0]
+                if loss < best:
+                    best, out[unit] = loss, x
+
+
+@kernel
+def place_samples(
+    starts: Ints,
+    benchmark: Ints,
+    outcomes: Floats,
+    choices: NDArray[np.uint16],
+    difficulty: Floats,
+    slope: Floats,
+    estimate: Floats,
+    low: float,
+    high: float,
+    out: NDArray[np.float32],
+) -> None:
+    """Fill `out` (units, samples) by local search from each estimate, on the curves (draws, benchmarks).
+
+    `outcomes` (rows, options) lists the scores that each result might have had, and `choices`
+    (samples × rows) picks among them. With one option, `choices` resamples the unit's rows instead.
+    """
+    samples, options, most = out.shape[1], outcomes.shape[1], slope.shape[1]
+    d, a, y = np.zeros(most), np.zeros(most), np.zeros(most)
+    cursor = 0
+    for unit in range(len(out)):
+        start, count = starts[unit], starts[unit + 1] - starts[unit]
+        for sample in range(samples):
+            draw = sample * len(slope) // samples
+            for i in range(count):
+                choice = np.int64(choices[cursor + i])
+                row = start + (i if options > 1 else (choice * count) >> 16)
+                d[i], a[i] = difficulty[draw, benchmark[row]], slope[draw, benchmark[row]]
+                y[i] = outcomes[row, (choice * options) >> 16]
+            cursor += count
+            if count == 1:
+                out[unit, sample] = _solution(d[0], a[0], y[0], low, high)
+            else:
+                out[unit, sample] = _descend(estimate[unit], low, high, d, a, y, count, 0.03)

@@ -1,0 +1,28 @@
+"""The 90% interval, as every estimate states it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+INTERVAL = (0.05, 0.95)
+
+
+def percentiles(samples: NDArray[np.floating]) -> tuple[Floats, Floats]:
+    """The 5th and 95th percentiles along the last axis, skipping NaN; NaN where there is no sample."""
+    if samples.shape[-1] == 0:
+        return np.full(samples.shape[:-1], np.nan), np.full(samples.shape[:-1], np.nan)
+    # np.nanquantile loops in Python over the rows. NaN sorts last, so counting is enough.
+    ordered = np.sort(samples, axis=-1)
+    last = np.maximum(np.count_nonzero(ordered == ordered, axis=-1, keepdims=True) - 1, 0)
+    position = last * np.array(INTERVAL)
+    below = np.take_along_axis(ordered, np.floor(position).astype(int), axis=-1).astype(float)
+    above = np.take_along_axis(ordered, np.ceil(position).astype(int), axis=-1)
+    bounds = below + (above - below) * (position % 1)
+    return bounds[..., 0], bounds[..., 1]
+
+
+def interval(estimate: Floats, samples: NDArray[np.floating]) -> tuple[Floats, Floats]:
+    """The 90% interval of samples along the last axis, widened if need be to hold the estimate."""
+    low, high = percentiles(samples)
+    return np.minimum(low, estimate), np.maximum(high, estimate)

@@ -1,0 +1,1 @@
+"""Tables and settings in, a snapshot out, with no I/O. Every refit goes through here."""

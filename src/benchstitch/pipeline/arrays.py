@@ -1,0 +1,26 @@
+"""From named rows to the numbered arrays that fitting takes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.fitting.types import Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Numbered:
+    scores: Scores
+    units: pd.Index  # sorted names
+    benchmarks: pd.Index
+    rows: pd.Index  # the label of each score's row in the frame that it came from
+
+
+def number(rows: pd.DataFrame, unit: str, benchmarks: pd.Series | pd.Index | None = None) -> Numbered:
+    """Number the rows by their `unit` column, and by `benchmarks` or else by their own."""
+    unit_number, units = pd.factorize(rows[unit], sort=True)
+    names = pd.Index(sorted(rows["benchmark"].unique()) if benchmarks is None else benchmarks)
+    benchmark = names.get_indexer(pd.Index(rows["benchmark"]))
+    order = np.lexsort((benchmark, unit_number))
+    scores = Scores(unit_number[order], benchmark[order], rows["score"].to_numpy()[order], len(units), len(names))
+    return Numbered(scores, pd.Index(units, name=unit), names, rows.index[order])

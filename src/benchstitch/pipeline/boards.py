@@ -1,0 +1,59 @@
+"""The ranks of each board."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from benchstitch.pipeline.scoring import Scored, score_units
+from benchstitch.ranking.line_up import representatives
+from benchstitch.ranking.ranks import rank_table
+from benchstitch.ranking.selection import BORROWED
+from benchstitch.snapshot import Yardstick
+
+# On a domain or a custom set: this many results list a row, and this many rank it.
+LISTED, RANKED = 2, 3
+
+
+def variant_ranks(
+    rows: pd.DataFrame, by: str, samples: NDArray[np.float32], ranked: pd.Series, representative: pd.Series
+) -> pd.DataFrame:
+    """The ranks among the ranked representatives, then among every ranked variant."""
+    return pd.concat(
+        rank_table(rows.loc[members, by], samples[members.to_numpy()]).assign(
+            variant=rows["variant"], every_variant=every_variant
+        )
+        for every_variant, members in ((False, ranked & representative), (True, ranked))
+    )
+
+
+def score_subset(
+    results: pd.DataFrame, unit: str, benchmarks: Collection[str], yardstick: Yardstick, per_draw: int | None = None
+) -> Scored | None:
+    """The units that have enough results on these benchmarks, scored on them alone; None if none has."""
+    rows = results[results["benchmark"].isin(benchmarks)]
+    rows = rows[rows.groupby(unit)[unit].transform("size") >= min(LISTED, len(benchmarks))]
+    if rows.empty:
+        return None
+    scored = score_units(rows, unit, yardstick, per_draw)
+    scored.table["ranked"] = scored.table["benchmarks"] >= min(RANKED, len(benchmarks))
+    return scored
+
+
+def count_borrowed(scored: Scored, results: pd.DataFrame) -> NDArray[np.int64]:
+    borrowed = (results.loc[scored.numbered.rows, "variant_use"] == BORROWED).to_numpy()
+    return np.bincount(scored.numbered.scores.unit[borrowed], minlength=len(scored.table))
+
+
+def subset_board(
+    results: pd.DataFrame, variants: pd.DataFrame, benchmarks: Collection[str], yardstick: Yardstick, per_draw: int
+) -> tuple[pd.DataFrame, pd.DataFrame] | None:
+    """The variants' scores and their ranks on a domain or a custom set."""
+    scored = score_subset(results, "variant", benchmarks, yardstick, per_draw)
+    if scored is None:
+        return None
+    table = scored.table.assign(borrowed=count_borrowed(scored, results))
+    described = table.merge(variants[["variant", "model", "pro", "effort_order"]], how="left")
+    table["representative"] = representatives(described, table["ranked"], fewest=0)
+    return table, variant_ranks(table, "eci", scored.samples, table["ranked"], table["representative"])

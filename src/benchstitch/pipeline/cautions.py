@@ -1,0 +1,100 @@
+"""What a careful reader of the fit should be told."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.fitting.types import Ints, Scores
+from benchstitch.pipeline.pooling import Pooled
+from benchstitch.ranking.selection import MIN_BENCHMARKS, UNLINKED
+from benchstitch.snapshot import Agreement
+from benchstitch.tables import Tables
+from benchstitch.wording import counted, listing
+
+BACKWARDS_CORRELATION, BACKWARDS_MODELS = -0.3, 5
+MIN_GROUP = 3
+WEAK_MODELS, WEAK_BENCHMARKS = 2, 1
+
+
+def _backwards(pooled: Pooled) -> list[str]:
+    """The benchmarks on which stronger models score lower."""
+    scores = pooled.numbered.scores
+    on, models = scores.benchmark, np.bincount(scores.benchmark)
+    capability, score = (
+        values - (np.bincount(on, values) / models)[on]
+        for values in (pooled.fit.estimate.capability[scores.unit], scores.score)
+    )
+    size = np.sqrt(np.bincount(on, capability**2) * np.bincount(on, score**2))
+    backwards = np.bincount(on, capability * score) < BACKWARDS_CORRELATION * size - 1e-9
+    return list(pooled.numbered.benchmarks[backwards & (models >= BACKWARDS_MODELS)])
+
+
+def _narrow_cut(item: Ints, link: Ints, position: np.ndarray, fewest: int, widest: int) -> np.ndarray | None:
+    """The smaller side of a cut through the ordered items that at most `widest` links cross."""
+    count, place = len(position), np.argsort(np.argsort(position))
+    span = pd.Series(place[item]).groupby(link).agg(["min", "max"])
+    crossing = np.cumsum(np.bincount(span["min"], minlength=count) - np.bincount(span["max"], minlength=count))
+    cuts = np.arange(fewest - 1, count - fewest)
+    if not len(cuts) or crossing[cuts].min() > widest:
+        return None
+    side = place <= cuts[crossing[cuts].argmin()]
+    return np.asarray(side if 2 * side.sum() <= count else ~side)
+
+
+def _weak_links(pooled: Pooled) -> Iterator[str]:
+    """Orders benchmarks and models by the graph's slowest mode, and looks for a narrow waist."""
+    scores: Scores = pooled.numbered.scores
+    per_model, per_benchmark = np.bincount(scores.unit), np.bincount(scores.benchmark)
+    links = np.zeros((scores.units, scores.benchmarks), np.float32)
+    links[scores.unit, scores.benchmark] = (per_model[scores.unit] * per_benchmark[scores.benchmark]) ** -0.5
+    position = (np.linalg.eigh((links.T @ links).astype(float))[1][:, -2] / np.sqrt(per_benchmark)).round(6)
+    model_position = np.bincount(scores.unit, position[scores.benchmark]) / per_model
+    for names, by, side in (
+        (
+            pooled.numbered.benchmarks,
+            f"{WEAK_MODELS} models or fewer",
+            _narrow_cut(scores.benchmark, scores.unit, position, MIN_BENCHMARKS - 1, WEAK_MODELS),
+        ),
+        (
+            pooled.numbered.units,
+            "one benchmark",
+            _narrow_cut(scores.unit, scores.benchmark, model_position, MIN_GROUP, WEAK_BENCHMARKS),
+        ),
+    ):
+        if side is not None:
+            yield (
+                f"Warning: {listing(sorted(names[side]))} are weakly linked to the rest, by {by}, "
+                "so their place on the scale is uncertain."
+            )
+
+
+def cautions(tables: Tables, rows: pd.DataFrame, pooled: Pooled) -> Iterator[str]:
+    models, fitted, fit = pooled.numbered.units, pooled.numbered.benchmarks, pooled.fit
+    if unlinked := sorted(rows.loc[pooled.use == UNLINKED, "model"].unique()):
+        yield f"Left out, as they share no benchmark with the rest: {listing(unlinked, 30)}."
+    if unfitted := sorted(set(tables.benchmarks["benchmark"]) - set(fitted)):
+        yield f"No curve, as too few models in the fit have a result: {listing(unfitted, 30)}."
+    if lonely := list(fitted[np.bincount(pooled.numbered.scores.benchmark) < MIN_GROUP]):
+        yield f"Warning: fewer than {MIN_GROUP} models set the curve of {listing(lonely)}."
+    if backwards := _backwards(pooled):
+        yield (
+            f"Warning: stronger models score lower on {listing(backwards)}. "
+            "If a benchmark runs backwards (lower is better), give 1 minus its score or leave it out."
+        )
+    if held := [*models[list(fit.models_at_bound)], *fitted[list(fit.benchmarks_at_bound)]]:
+        yield f"Warning: the fit holds a parameter of {listing(held)} at its bound."
+    yield from _weak_links(pooled)
+    tags = tables.benchmarks.set_index("benchmark")["tags"][fitted]
+    if (tags == "").any() and (tables.from_epoch or (tags != "").any()):
+        untagged = tags.index[tags == ""]
+        yield f"{counted(len(untagged), 'benchmark')} untagged, covering no area: {listing(untagged, 30)}."
+
+
+def agreement(published: pd.DataFrame | None, models: pd.DataFrame) -> Agreement | None:
+    if published is None:
+        return None
+    theirs = published.drop_duplicates("model").set_index("model")["eci"]
+    apart = (models.set_index("model")["eci"] - theirs).abs()
+    apart = apart[np.isfinite(apart)]
+    return Agreement(len(apart), float(apart.mean()), float(apart.max()), str(apart.idxmax())) if len(apart) else None

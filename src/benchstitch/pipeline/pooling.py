@@ -1,0 +1,133 @@
+"""The pooled fit: which rows enter it, on what scale, by which method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from benchstitch.errors import DataError, UnknownNameError
+from benchstitch.fitting.least_squares import fit_least_squares
+from benchstitch.fitting.types import UNANCHORED_SD, PooledFit, Scale
+from benchstitch.names import find_name
+from benchstitch.pipeline.arrays import Numbered, number
+from benchstitch.progress import Progress
+from benchstitch.ranking.selection import MIN_BENCHMARKS, TOO_FEW, UNINFORMATIVE, UNLINKED, USED, select_best
+from benchstitch.settings import Settings
+from benchstitch.snapshot import ScaleFacts
+from benchstitch.tables import EPOCH_ANCHORS, EPOCH_PINNED_BENCHMARK, Tables, rescale
+
+ECI_LIMITS = (-100.0, 300.0)
+MIN_MODELS = 3
+
+Anchors = tuple[tuple[str, float], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled:
+    use: pd.Series  # for each usable row
+    numbered: Numbered
+    fit: PooledFit
+    scale: ScaleFacts
+
+
+def usable_rows(tables: Tables) -> pd.DataFrame:
+    """The rows that the source has no objection to, with their model and rescaled score."""
+    rows = tables.results.loc[tables.results["reason"] == "", ["version", "benchmark", "raw", "own"]]
+    columns = ["scale", "chance", "ceiling"]
+    benchmarks = tables.benchmarks.set_index("benchmark")[columns].reindex(rows["benchmark"])
+    return rows.assign(
+        model=rows["version"].map(tables.versions.set_index("version")["model"]),
+        score=rescale(rows["raw"].to_numpy() * benchmarks["scale"].to_numpy(), benchmarks),
+    )
+
+
+def _anchors(tables: Tables, settings: Settings, models: pd.Series) -> Anchors:
+    """The anchors under the names that the data has for them."""
+    known = models.unique()
+    if not settings.anchors and tables.from_epoch:
+        if absent := [name for name, _ in EPOCH_ANCHORS if name not in known]:
+            raise DataError(
+                f'The anchor "{absent[0]}" is not among the models with {MIN_BENCHMARKS} benchmarks or more, '
+                "so there is no ECI scale. Name two others with --anchor NAME=VALUE."
+            )
+        return EPOCH_ANCHORS
+    try:
+        anchors = tuple((find_name(name, known, "pooled model"), value) for name, value in settings.anchors)
+    except UnknownNameError as error:
+        raise DataError(f"{error}\nAn --anchor is a model with {MIN_BENCHMARKS} benchmarks or more.") from None
+    if len({name for name, _ in anchors}) == 1:
+        raise DataError(f'Both anchors are "{anchors[0][0]}". Name two different models.')
+    return anchors
+
+
+def _unlinked(numbered: Numbered, anchors: Anchors) -> pd.Index:
+    """The rows outside the anchors' group, or outside the largest group."""
+    scores = numbered.scores
+    nodes = scores.units + scores.benchmarks
+    links = coo_array((np.ones(len(scores.unit)), (scores.unit, scores.units + scores.benchmark)), (nodes, nodes))
+    group = connected_components(links, directed=False)[1]
+    anchored = {group[numbered.units.get_loc(name)] for name, _ in anchors}
+    if len(anchored) > 1:
+        raise DataError("No chain of shared benchmarks links the two anchors. Choose two from one group.")
+    main = anchored.pop() if anchored else np.bincount(group[: scores.units]).argmax()
+    return numbered.rows[group[scores.unit] != main]
+
+
+def _require_models(use: pd.Series, models: pd.Series) -> None:
+    if (count := models[use == USED].nunique()) < MIN_MODELS:
+        raise DataError(
+            f"A fit needs {MIN_MODELS} linked models with results on {MIN_BENCHMARKS} benchmarks each, "
+            f"and this source has {count}. Add results, or check which columns were read as scores."
+        )
+
+
+def pinned_benchmark(numbered: Numbered, *, from_epoch: bool) -> int:
+    if from_epoch and EPOCH_PINNED_BENCHMARK in numbered.benchmarks:
+        return numbered.benchmarks.tolist().index(EPOCH_PINNED_BENCHMARK)
+    return int(np.bincount(numbered.scores.benchmark).argmax())
+
+
+def numbered_scale(numbered: Numbered, anchors: Anchors) -> Scale:
+    return Scale(tuple((numbered.units.tolist().index(name), value) for name, value in anchors))
+
+
+def _scale_facts(capability: np.ndarray, anchors: Anchors, *, from_epoch: bool) -> ScaleFacts:
+    centre, spread = float(capability.mean()), float(capability.std())
+    if from_epoch and set(anchors) == set(EPOCH_ANCHORS):
+        return ScaleFacts("ECI", anchors, ECI_LIMITS, spread)
+    reach = spread / UNANCHORED_SD * (ECI_LIMITS[1] - ECI_LIMITS[0]) / 2
+    return ScaleFacts("index", anchors, (centre - reach, centre + reach), spread)
+
+
+def pool(tables: Tables, rows: pd.DataFrame, settings: Settings, progress: Progress) -> Pooled:
+    use = select_best(rows, "model", tables.benchmarks)
+    count = (use == USED).groupby(rows["model"]).transform("sum")
+    use[(use == USED) & (count < MIN_BENCHMARKS)] = TOO_FEW
+    _require_models(use, rows["model"])
+    if settings.method == "bayes":
+        from benchstitch.fitting import bayes  # its kernels are of no use to the default method
+
+        numbered = number(rows[use == USED], "model")
+        use[numbered.rows[~bayes.eligible_rows(numbered.scores)]] = UNINFORMATIVE
+        _require_models(use, rows["model"])
+    anchors = _anchors(tables, settings, rows.loc[use == USED, "model"])
+    use[_unlinked(number(rows[use == USED], "model"), anchors)] = UNLINKED
+    _require_models(use, rows["model"])
+
+    numbered = number(rows[use == USED], "model")
+    scores, scale = numbered.scores, numbered_scale(numbered, anchors)
+    if settings.method == "bayes":
+        fit = bayes.fit_bayes(scores, scale, draws=settings.draws, seed=settings.seed, progress=progress)
+    else:
+        fit = fit_least_squares(
+            scores,
+            scale,
+            pinned_benchmark(numbered, from_epoch=tables.from_epoch),
+            draws=settings.draws,
+            resample=settings.resample,
+            seed=settings.seed,
+            progress=progress,
+        )
+    return Pooled(use, numbered, fit, _scale_facts(fit.estimate.capability, anchors, from_epoch=tables.from_epoch))

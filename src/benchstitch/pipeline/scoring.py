@@ -1,0 +1,70 @@
+"""Scoring units on the fixed curves, with their intervals and marks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from benchstitch.fitting.placing import place, sample
+from benchstitch.fitting.types import SCORE_CLIP
+from benchstitch.intervals import interval
+from benchstitch.pipeline.arrays import Numbered, number
+from benchstitch.ranking.coverage import missing_areas
+from benchstitch.ranking.selection import MIN_BENCHMARKS
+from benchstitch.snapshot import Yardstick
+
+SAMPLES_PER_DRAW = 10
+# Past this many units, one sample a draw.
+MANY_UNITS = 10_000
+# A unit that only repeats the best pooled model lands a hair's breadth from it.
+EXTRAPOLATION_MARGIN = 0.003
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    numbered: Numbered
+    table: pd.DataFrame  # the unit, eci, eci_low, eci_high, benchmarks, bound, extrapolated
+    samples: NDArray[np.float32]  # (units, samples)
+
+
+def samples_per_draw(units: int) -> int:
+    return 1 if units > MANY_UNITS else SAMPLES_PER_DRAW
+
+
+def score_units(rows: pd.DataFrame, unit: str, yardstick: Yardstick, per_draw: int | None = None) -> Scored:
+    """Place each unit on its rows, which hold one `score` for each of its fitted benchmarks."""
+    benchmarks, curves, summary = yardstick.benchmarks, yardstick.curves, yardstick.summary
+    numbered = number(rows, unit, benchmarks["benchmark"])
+    scores, first = numbered.scores, numbered.scores.starts[:-1]
+    eci = place(scores, curves.difficulty, curves.slope, curves.limits)
+    noise = yardstick.noise if summary.settings.intervals == "noise" else None
+    samples = sample(scores, eci, curves, noise, per_draw or samples_per_draw(scores.units), summary.settings.seed)
+    low, high = interval(eci, samples)
+
+    at_floor, at_ceiling = scores.score <= SCORE_CLIP, scores.score >= 1 - SCORE_CLIP
+    clipped = [np.logical_and.reduceat(at, first) for at in (at_floor, at_ceiling, at_floor | at_ceiling)]
+    margin = EXTRAPOLATION_MARGIN * summary.scale.spread
+    weakest = np.minimum.reduceat(benchmarks["eci_min"].to_numpy()[scores.benchmark], first)
+    strongest = np.maximum.reduceat(benchmarks["eci_max"].to_numpy()[scores.benchmark], first)
+    table = {
+        unit: numbered.units,
+        "eci": eci,
+        "eci_low": low,
+        "eci_high": high,
+        "benchmarks": np.diff(scores.starts),
+        "bound": np.select(clipped, ["at most", "at least", "between"], ""),
+        "extrapolated": (eci < weakest - margin) | (eci > strongest + margin),
+    }
+    return Scored(numbered, pd.DataFrame(table), samples)
+
+
+def coverage_columns(scored: Scored, yardstick: Yardstick) -> pd.DataFrame:
+    """Each unit's verdict and missing areas, under the plain rule and the strict one."""
+    scores, columns = scored.numbered.scores, {}
+    for suffix, strict in (("", False), ("_strict", True)):
+        tags, required = yardstick.benchmarks["tags"], yardstick.summary.areas
+        missing = missing_areas(scores.unit, scores.benchmark, tags, required, strict=strict)
+        columns[f"missing_areas{suffix}"] = pd.Series(missing, dtype="str")
+        columns[f"ranked{suffix}"] = (scored.table["benchmarks"] >= MIN_BENCHMARKS) & (missing == "")
+    return pd.DataFrame(columns)

@@ -1,0 +1,42 @@
+"""Ranks, their intervals and the chance of first, from paired samples."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from benchstitch.intervals import interval
+
+RANK_COLUMNS = ["rank", "rank_low", "rank_high", "p_first"]
+SAMPLES_PER_PASS = 250
+
+
+def rank_table(estimate: pd.Series, samples: NDArray[np.floating]) -> pd.DataFrame:
+    """One row for each estimate; `samples` is (rows, samples).
+
+    A row that is missing from a sample stands at its estimate there, and its own interval skips it.
+    """
+    rank = estimate.rank(method="min", ascending=False).to_numpy()
+    count, total = samples.shape
+    table = pd.DataFrame({"rank": rank}, index=estimate.index).reindex(columns=RANK_COLUMNS)
+    if count and total:
+        places, firsts = np.empty((count, total), np.float32), np.zeros(count)
+        for start in range(0, total, SAMPLES_PER_PASS):
+            part = slice(start, start + SAMPLES_PER_PASS)
+            block = np.ascontiguousarray(samples[:, part].T)
+            missing = np.isnan(block)
+            block = np.where(missing, estimate.to_numpy(block.dtype), block)
+            on_top = block == block.max(axis=1, keepdims=True)
+            firsts += (on_top / on_top.sum(axis=1, keepdims=True)).sum(axis=0)
+            place = np.empty(block.shape, np.float32)
+            np.put_along_axis(place, np.argsort(-block, axis=1), np.arange(1, count + 1), axis=1)
+            place[on_top], place[missing] = 1, np.nan
+            places[:, part] = place.T
+        low, high = interval(rank, places)
+        table["rank_low"], table["rank_high"], table["p_first"] = np.floor(low), np.ceil(high), firsts / total
+    return table.astype({"rank": "Int64", "rank_low": "Int64", "rank_high": "Int64"})
+
+
+def would_rank(estimate: pd.Series, ranked_estimates: pd.Series) -> pd.Series:
+    """The place that each estimate would take among the ranked ones."""
+    above = np.searchsorted(np.sort(-ranked_estimates.to_numpy()), -estimate.to_numpy() - 1e-9)
+    return pd.Series(above + 1, index=estimate.index, dtype="Int64")

@@ -1,0 +1,61 @@
+"""Which version ids are one variant, and what each variant and model is called and known by."""
+
+import pandas as pd
+
+from benchstitch.ranking.effort import NO_SETTING, read_effort
+from benchstitch.tables import LIST_SEPARATOR
+
+MODEL_FACTS = ["lab", "country", "weights", "date", "compute"]
+
+
+def variant_ids(versions: pd.DataFrame) -> pd.Series:
+    """For each row, the shortest id of its model that differs from it only by case, host or pre-release."""
+    ids = versions["version"]
+    core = ids.str.lower().str.replace(r"(?s)^.*/|-pre-release", "", regex=True)
+    ordered = versions.assign(core=core, length=ids.str.len()).sort_values(["length", "version"])
+    return ordered.groupby(["model", "core"], sort=False)["version"].transform("first").reindex(versions.index)
+
+
+def joined(names: pd.Series, keys: pd.Series) -> pd.Series:
+    """The names that belong to each key, in order, as one list."""
+    return (names + LIST_SEPARATOR).sort_values().groupby(keys).sum().str.removesuffix(LIST_SEPARATOR)
+
+
+def describe_variants(versions: pd.DataFrame, *, pooled: bool) -> pd.DataFrame:
+    """One row for each variant of `versions`, which has a `variant` column: its aliases and effort.
+
+    Where the rows were `pooled` already, each model is its own only variant.
+    """
+    if pooled:
+        versions = versions.drop_duplicates("model").assign(version=versions["model"], display_name="")
+    is_alias = versions["version"] != versions["variant"]
+    variants = versions.loc[~is_alias, ["variant", "model", "display_name"]].set_index("variant").sort_index()
+    aliases = joined(versions.loc[is_alias, "version"], versions.loc[is_alias, "variant"])
+    efforts = list(map(read_effort, variants.index.tolist(), variants["display_name"].tolist()))
+    return variants.assign(
+        aliases=aliases.reindex(variants.index, fill_value=""),
+        effort=[effort.setting for effort in efforts],
+        effort_label=[effort.label for effort in efforts],
+        effort_order=[effort.order for effort in efforts],
+        rung=[effort.rung for effort in efforts],
+        pro=[effort.pro for effort in efforts],
+        lends=[effort.lends for effort in efforts],
+        may_receive=[effort.may_receive for effort in efforts],
+    )
+
+
+def variant_names(variants: pd.DataFrame) -> pd.Series:
+    """Unique names that say the effort; `variants` is indexed by id."""
+    alone = ~variants["model"].duplicated(keep=False) & (variants["effort_label"] == NO_SETTING)
+    names = variants["model"].where(alone, variants["model"] + " (" + variants["effort_label"] + ")")
+    clash = names.str.casefold().duplicated(keep=False)
+    return names.where(~clash, names + " [" + variants.index.to_series() + "]")
+
+
+def describe_models(versions: pd.DataFrame) -> pd.DataFrame:
+    """Each model's facts, from whichever of its versions state them. Its date is the earliest."""
+    stated = versions.sort_values(["date", "version"]).replace({"lab": "", "country": "", "weights": "unknown"}, None)
+    by_model = stated.groupby("model")
+    models = by_model[MODEL_FACTS].first()
+    models["weights"] = models["weights"].where(by_model["weights"].nunique() == 1, "unknown")
+    return models.fillna({"lab": "", "country": ""}).astype({"lab": "str", "country": "str", "weights": "str"})

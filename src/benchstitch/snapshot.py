@@ -1,0 +1,133 @@
+"""Everything that one build found, as frozen data. docs/snapshot-format.md describes each column."""
+
+import datetime
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import msgspec
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from benchstitch.fitting.curves import curve_draws
+from benchstitch.fitting.noise import Noise
+from benchstitch.fitting.types import Curves, Floats, Parameters
+from benchstitch.ranking.selection import COUNTED, USED
+from benchstitch.settings import Estimate, Settings
+from benchstitch.tables import Role
+
+# Raise it when the same inputs and settings would give other numbers: it marks a break in history.
+METHOD_VERSION = 1
+GENERAL = ""  # in the `domain` column of `ranks`
+
+
+class ScaleFacts(msgspec.Struct, frozen=True):
+    name: Literal["ECI", "index"]
+    anchors: tuple[tuple[str, float], ...]
+    limits: tuple[float, float]  # of any capability placed on it
+    spread: float  # the standard deviation of the pooled models
+
+
+class Agreement(msgspec.Struct, frozen=True):
+    """How far the pooled scores are from the ones that Epoch published in the same zip."""
+
+    models: int
+    mean_difference: float
+    largest_difference: float
+    largest_model: str
+
+
+class Summary(msgspec.Struct, frozen=True, kw_only=True):
+    date: datetime.date
+    settings: Settings
+    method_version: int
+    scale: ScaleFacts
+    from_epoch: bool
+    already_pooled: bool
+    areas: tuple[str, ...]  # that a ranked variant must cover; none without tags
+    noise_floor: float
+    diagnostics: dict[str, float]
+    shrinkage: dict[str, float]  # the learned standard deviations
+    agreement: Agreement | None
+    notes: tuple[str, ...]
+
+
+class Input(msgspec.Struct, frozen=True):
+    name: str
+    sha256: str
+
+
+class Origin(msgspec.Struct, frozen=True, kw_only=True):
+    """Where a stored snapshot came from."""
+
+    created: datetime.datetime
+    fingerprint: str  # of content, tags, settings and method
+    inputs: dict[Role, Input]
+    url: str = ""
+    tags_from: str = ""
+    simulated: bool = False
+    versions: dict[str, str]
+    commit: str = ""
+    run_url: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Yardstick:
+    """The fitted curves with their draws and noise: all that placing anything on the scale needs."""
+
+    summary: Summary
+    benchmarks: pd.DataFrame
+    difficulty_draws: NDArray[np.float32]  # (draws, benchmarks); NaN where a draw lacks one
+    slope_draws: NDArray[np.float32]
+
+    @cached_property
+    def curves(self) -> Curves:
+        difficulty, slope = (self.benchmarks[name].to_numpy(float, copy=True) for name in ("difficulty", "slope"))
+        none = np.empty(0)
+        drawn = Parameters(none, self.difficulty_draws.astype(float), self.slope_draws.astype(float))
+        filled = curve_draws(Parameters(none, difficulty, slope), drawn)
+        return Curves(difficulty, slope, *filled, self.summary.scale.limits)
+
+    @cached_property
+    def noise(self) -> Noise:
+        return Noise(self.benchmarks["sigma"].to_numpy(), self.summary.noise_floor)
+
+
+@dataclass(frozen=True, eq=False)
+class SnapshotData(Yardstick):
+    """`benchmarks`, `models` and `variants` are sorted by name, and the arrays follow them."""
+
+    results: pd.DataFrame
+    versions: pd.DataFrame
+    models: pd.DataFrame
+    variants: pd.DataFrame
+    domains: pd.DataFrame
+    ranks: pd.DataFrame
+    efforts: pd.DataFrame
+    capability_draws: NDArray[np.float32]  # (models, draws)
+    # (variants, draws): a sample less its estimate, in units of the scale's spread
+    own_offsets: NDArray[np.float16]
+    shrunk_offsets: NDArray[np.float16]
+    id: str = ""
+    origin: Origin | None = None
+
+    @cached_property
+    def model_results(self) -> pd.DataFrame:
+        """The results in the pooled fit."""
+        return self.results[self.results["model_use"] == USED]
+
+    @cached_property
+    def variant_results(self) -> pd.DataFrame:
+        """The results behind the variants' scores, borrowed ones included."""
+        return self.results[self.results["variant_use"].isin(COUNTED)]
+
+    def variant_samples(self, positions: NDArray[np.intp], estimate: Estimate = "own") -> Floats:
+        """(variants, draws) paired samples for these rows of `variants`."""
+        offsets = self.shrunk_offsets if estimate == "shrunk" else self.own_offsets
+        centre = self.variants[estimate_column(estimate)].to_numpy()[positions, None]
+        return np.asarray(centre + self.summary.scale.spread * offsets[positions].astype(float))
+
+
+def estimate_column(estimate: Estimate) -> str:
+    return "eci_shrunk" if estimate == "shrunk" else "eci"
