@@ -91,12 +91,12 @@ def curves_and_sigma(points: Floats, data: Observations) -> tuple[Parameters, Fl
 
 
 @kernel
-def _beta_terms(logit: Floats, precision: Floats, logit_score: Floats, log_complement: Floats) -> float:
-    """Σ ln Beta(y | α, β) less ln Γ(κ) and a constant, with α = μ κ and β = (1 − μ) κ.
+def _beta_terms(logit: Floats, precision: Floats, logit_score: Floats, log_complement: Floats) -> Floats:
+    """Each ln Beta(y | α, β) less ln Γ(κ) and a constant, with α = μ κ and β = (1 − μ) κ.
 
     Overwrites each logit μ and each κ with the derivative by it.
     """
-    total = 0.0
+    terms = np.empty(len(logit))
     for row in range(len(logit)):
         eta, kappa = logit[row], precision[row]
         odds = exp(min(max(eta, -_LARGEST_LOGIT), _LARGEST_LOGIT))
@@ -105,11 +105,11 @@ def _beta_terms(logit: Floats, precision: Floats, logit_score: Floats, log_compl
         alpha, beta = mu * kappa, rest * kappa
         log_gamma_alpha, digamma_alpha = log_gamma_and_digamma(alpha)
         log_gamma_beta, digamma_beta = log_gamma_and_digamma(beta)
-        total += alpha * logit_score[row] + kappa * log_complement[row] - log_gamma_alpha - log_gamma_beta
+        terms[row] = alpha * logit_score[row] + kappa * log_complement[row] - log_gamma_alpha - log_gamma_beta
         residual = logit_score[row] - digamma_alpha + digamma_beta
         logit[row] = alpha * rest * residual if abs(eta) < _LARGEST_LOGIT else 0.0
         precision[row] = mu * residual + log_complement[row] - digamma_beta
-    return total
+    return terms
 
 
 @kernel
@@ -133,12 +133,13 @@ def _add_likelihood(point: Floats, slope: Floats, data: Observations, gradient: 
             logit[row] = steepness * capability[model[row]] + offset
             precision[row] = kappa
 
-    total += _beta_terms(logit, precision, data.logit_score, data.log_complement)
+    terms = _beta_terms(logit, precision, data.logit_score, data.log_complement)
 
     for benchmark in range(benchmarks):
         steepness = slope[benchmark]
         pull = moment = by_kappa = 0.0
         for row in range(starts[benchmark], starts[benchmark + 1]):
+            total += terms[row]
             pull += logit[row]
             moment += logit[row] * capability[model[row]]
             by_kappa += precision[row]
@@ -161,8 +162,7 @@ def _add_priors(point: Floats, mean_log_slope: float, benchmarks: int, gradient:
     mass = 0.5 * math.erfc(-ceiling / math.sqrt(2))
     hazard = math.exp(-0.5 * ceiling**2) / (math.sqrt(2 * math.pi) * mass)
 
-    total: float = 0.0
-    slope_squares = sigma_sum = sigma_squares = 0.0
+    total = slope_squares = sigma_sum = sigma_squares = 0.0
     for benchmark in range(benchmarks):
         deviation = log_slope[benchmark] - mean_log_slope
         slope_squares += slope_precision * deviation**2
@@ -185,7 +185,7 @@ def _add_priors(point: Floats, mean_log_slope: float, benchmarks: int, gradient:
         standard = (hyper[index] - math.log(HYPER_MEDIANS[index])) / HYPER_SCALE
         total -= 0.5 * standard**2
         by_hyper[index] -= standard / HYPER_SCALE
-    return total
+    return float(total)
 
 
 @kernel

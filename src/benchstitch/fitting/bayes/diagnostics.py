@@ -1,6 +1,6 @@
 """Rank-normalised split R-hat and bulk effective sample size (Vehtari and others, 2021).
 
-ArviZ, which the tests hold these to, takes longer to import than the sampler takes to run.
+ArviZ, which the tests hold these to, takes about as long to import as the sampler takes to run.
 """
 
 from statistics import NormalDist

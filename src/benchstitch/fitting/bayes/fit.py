@@ -1,77 +1,141 @@
 """Sample until the diagnostics pass, then summarise on the published scale."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from benchstitch.errors import FitError
-from benchstitch.fitting.bayes.density import Observations, curves_and_sigma
+from benchstitch.errors import DataError, FitError
+from benchstitch.fitting.bayes.density import curves_and_sigma
 from benchstitch.fitting.bayes.diagnostics import r_hat_and_ess
 from benchstitch.fitting.bayes.sampler import Plan, Run, require_sampler, sample
 from benchstitch.fitting.bayes.start import first_guess
 from benchstitch.fitting.bayes.whitening import whiten
+from benchstitch.fitting.threads import one_blas_thread
 from benchstitch.fitting.types import Floats, Parameters, PooledFit, Scale, Scores
 from benchstitch.progress import Progress
 
 LARGEST_R_HAT = 1.01
 LEAST_ESS = 400
 MOST_RUNS = 5
+CHAINS = 4
 
+# Its draws only show where to measure the curvature.
 _PILOT = Plan(chains=2, warm_up=60, length=30, target_accept=0.8, max_depth=5)
-_FIRST_RUN = Plan(chains=4, warm_up=150, length=1000, target_accept=0.85)
+# The warm-up is short, because whitening leaves it little but the step size to learn.
+_FIRST_RUN = Plan(chains=CHAINS, warm_up=150, length=1000, target_accept=0.85, max_depth=8)
+# Chains this far apart, beside a benchmark with less noise than this, are past the help of longer runs.
+_STUCK_R_HAT = 1.1
+_VANISHED_SIGMA = 0.005
+
+
+class NoiselessBenchmarkError(FitError):
+    """The curves can pass through every score of `benchmarks`, so their noise has no floor to settle on."""
+
+    def __init__(self, benchmarks: tuple[int, ...]) -> None:
+        super().__init__(
+            "The Bayesian fit cannot settle, because a benchmark's scores have no scatter: they are all "
+            "equal, or copy another's. Leave it out, or use least squares."
+        )
+        self.benchmarks = benchmarks
 
 
 def fit_bayes(scores: Scores, scale: Scale, *, draws: int, seed: int, progress: Progress) -> PooledFit:
-    """The posterior mean and `draws` evenly spaced draws, from scores that `eligible_rows` has passed."""
+    """The posterior mean and `draws` evenly spaced draws, from scores that `eligible_rows` has passed.
+
+    A run that misses a threshold is discarded, and the next is whitened by what it found.
+    """
     require_sampler()
+    if not len(scores.score):
+        raise DataError("No scores are informative enough for the Bayesian fit. Use least squares.")
     seeds = np.random.default_rng(seed)
     data, guess = first_guess(scores)
 
     def run_from(points: Floats, plan: Plan, stage: str) -> Run:
         return sample(data, whiten(points, data), plan, seeds, partial(progress.step, stage))
 
-    plan = replace(_FIRST_RUN, length=max(_FIRST_RUN.length, 2 * -(-draws // (2 * _FIRST_RUN.chains))))
-    # The sampler magnifies the last bit of a matrix product, which depends on BLAS's thread count.
-    with threadpool_limits(1, user_api="blas"):
+    # R-hat halves each chain, so its length is even.
+    plan = replace(_FIRST_RUN, length=max(_FIRST_RUN.length, 2 * math.ceil(draws / (2 * CHAINS))))
+    with one_blas_thread():
         run = run_from(guess[None], _PILOT, "Finding the posterior")
+        gradients = run.gradients
         for number in range(1, MOST_RUNS + 1):
-            run = run_from(run.points, plan, "Sampling the posterior")
-            posterior, sigma = _published(run.points, data, scale)
-            diagnostics = _diagnose(posterior, sigma, scale, plan.chains)
-            if (
-                not run.divergences
-                and diagnostics["r_hat"] <= LARGEST_R_HAT
-                and diagnostics["ess_bulk"] >= LEAST_ESS
-            ):
-                diagnostics |= {"divergences": run.divergences, "posterior_draws": len(sigma), "runs": number}
-                return _summarise(posterior, sigma, draws, diagnostics)
-            if run.divergences:
-                plan = replace(plan, target_accept=1 - (1 - plan.target_accept) / 3)
-            else:
-                plan = replace(plan, length=2 * plan.length)
-    raise FitError("The Bayesian fit did not converge.")
+            stage = "Sampling the posterior" + (f", run {number}" if number > 1 else "")
+            run = run_from(run.points, plan, stage)
+            gradients += run.gradients
+            fitted, sigma = curves_and_sigma(run.points, data)
+            posterior = scale.apply(fitted)
+            r_hat, ess = _worst_mixing(posterior, sigma, scale)
+            mixed = r_hat <= LARGEST_R_HAT and ess >= LEAST_ESS
+            if mixed:
+                _check_anchors(posterior)
+            elif not r_hat <= _STUCK_R_HAT:  # NaN too
+                _check_noise(sigma)
+            if mixed and not run.divergences:
+                diagnostics = {
+                    "r_hat": r_hat,
+                    "ess_bulk": ess,
+                    "divergences": run.divergences,
+                    "posterior_draws": len(run.points),
+                    "chains": CHAINS,
+                    "target_accept": plan.target_accept,
+                    "runs": number,
+                    "gradients": gradients,
+                }
+                return _summarise(posterior, sigma, scale, draws, diagnostics)
+            plan = _harder(plan, diverged=run.divergences > 0, mixed=mixed)
+    raise FitError(
+        f"The Bayesian fit missed its checks in {MOST_RUNS} runs. The last had {run.divergences} divergences "
+        f"(none allowed), R-hat {r_hat:.3f} (at most {LARGEST_R_HAT}) and bulk ESS {ess:.0f} (at least "
+        f"{LEAST_ESS}). Leave out benchmarks that barely tell models apart, or use least squares."
+    )
 
 
-def _published(points: Floats, data: Observations, scale: Scale) -> tuple[Parameters, Floats]:
-    fitted, sigma = curves_and_sigma(points, data)
-    return scale.apply(fitted), sigma
+def _harder(plan: Plan, *, diverged: bool, mixed: bool) -> Plan:
+    """Smaller steps after a divergence; else, or if the chains also mixed badly, twice the draws."""
+    if diverged:
+        plan = replace(plan, target_accept=round(1 - (1 - plan.target_accept) / 3, 3))
+    return plan if mixed else replace(plan, warm_up=2 * plan.warm_up, length=2 * plan.length)
 
 
-def _diagnose(posterior: Parameters, sigma: Floats, scale: Scale, chains: int) -> dict[str, float]:
-    free = np.delete(posterior.capability, [unit for unit, _ in scale.anchors], axis=1)
-    published = np.hstack([free, posterior.difficulty, posterior.slope, sigma])
-    r_hat, ess = r_hat_and_ess(published.reshape(chains, -1, published.shape[1]))
-    return {"r_hat": float(r_hat.max()), "ess_bulk": float(ess.min())}
+def _worst_mixing(posterior: Parameters, sigma: Floats, scale: Scale) -> tuple[float, float]:
+    """The largest R-hat and the least bulk ESS of everything that is published, bar the fixed anchors."""
+    capability = np.delete(posterior.capability, [unit for unit, _ in scale.anchors], axis=1)
+    published = np.hstack([capability, posterior.difficulty, posterior.slope, sigma])
+    r_hat, ess = r_hat_and_ess(published.reshape(CHAINS, -1, published.shape[1]))
+    return float(r_hat.max()), float(ess.min())
 
 
-def _summarise(posterior: Parameters, sigma: Floats, draws: int, diagnostics: dict[str, float]) -> PooledFit:
+def _check_anchors(posterior: Parameters) -> None:
+    """Anchoring divides by the anchors' gap, so where that can be zero, no posterior mean exists."""
+    inverted = np.mean(posterior.slope[:, 0] <= 0)
+    if inverted > 0.5:
+        raise FitError("The anchor with the higher value does not fit higher. Swap or change the anchors.")
+    if inverted:
+        raise FitError(
+            "The anchors change places in some posterior draws, so they set no scale. "
+            "Use anchors that are further apart."
+        )
+
+
+def _check_noise(sigma: Floats) -> None:
+    noiseless = np.flatnonzero(np.median(sigma, axis=0) < _VANISHED_SIGMA)
+    if len(noiseless):
+        raise NoiselessBenchmarkError(tuple(noiseless.tolist()))
+
+
+def _summarise(
+    posterior: Parameters, sigma: Floats, scale: Scale, draws: int, diagnostics: dict[str, float]
+) -> PooledFit:
     parts = posterior.capability, posterior.difficulty, posterior.slope
+    estimate = Parameters(*(part.mean(axis=0) for part in parts))
+    for unit, value in scale.anchors:
+        estimate.capability[unit] = value  # exactly, whatever the mean's rounding
     kept = np.linspace(0, len(sigma), draws, endpoint=False).astype(np.int64)
     low, high = np.percentile(posterior.capability, [5, 95], axis=0)
     return PooledFit(
-        estimate=Parameters(*(part.mean(axis=0) for part in parts)),
+        estimate=estimate,
         draws=Parameters(*(part[kept] for part in parts)),
         capability_low=low,
         capability_high=high,

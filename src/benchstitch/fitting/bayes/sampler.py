@@ -1,9 +1,11 @@
 """One run of nutpie's NUTS. Nothing else in the package touches nutpie."""
 
+import ctypes
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -15,6 +17,7 @@ from numpy.typing import NDArray
 from benchstitch.errors import BenchstitchError, FitError
 from benchstitch.fitting.bayes.density import Observations
 from benchstitch.fitting.bayes.whitening import Whitening, white_log_density
+from benchstitch.fitting.threads import thread_count
 from benchstitch.fitting.types import Floats
 
 _POLL_SECONDS = 0.1
@@ -26,7 +29,7 @@ class Plan:
     warm_up: int
     length: int
     target_accept: float
-    max_depth: int = 10
+    max_depth: int
 
 
 @dataclass(frozen=True)
@@ -52,18 +55,22 @@ class _DeferredArviz(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
+        self.withdraw()
         return getattr(import_module("arviz"), name)
+
+    def withdraw(self) -> None:
+        if sys.modules.get("arviz") is self:
+            del sys.modules["arviz"]
 
 
 def _import_nutpie() -> ModuleType:
     """nutpie without ArviZ, whose import takes seconds, warns, and fails without a writable home."""
-    if "arviz" in sys.modules:
-        return import_module("nutpie")
-    sys.modules["arviz"] = _DeferredArviz("arviz")
+    stand_in = _DeferredArviz("arviz")
+    sys.modules.setdefault("arviz", stand_in)
     try:
         return import_module("nutpie")
     finally:
-        del sys.modules["arviz"]
+        stand_in.withdraw()
 
 
 def sample(
@@ -78,6 +85,12 @@ def sample(
     size = len(whitening.centre)
     done = [0] * plan.chains
 
+    def density() -> Callable[[Floats], tuple[float, Floats]]:
+        # nutpie calls this on its own threads, for which Python would build and free a thread state at each
+        # gradient, under the GIL. One reference that is never released keeps it, and lets the cores overlap.
+        ctypes.pythonapi.PyGILState_Ensure()
+        return partial(white_log_density, whitening, data)
+
     def counter(_first_seed: int, _second_seed: int, chain: int) -> Callable[[Floats], dict[str, Floats]]:
         def count(white: Floats) -> dict[str, Floats]:
             done[chain] += 1
@@ -87,7 +100,7 @@ def sample(
 
     model = nutpie.compiled_pyfunc.from_pyfunc(
         size,
-        lambda: lambda white: white_log_density(white, whitening, data),
+        density,
         counter,
         [np.dtype(np.float64)],
         [(size,)],
@@ -99,6 +112,7 @@ def sample(
         draws=plan.length,
         tune=plan.warm_up,
         chains=plan.chains,
+        cores=min(plan.chains, thread_count()),
         seed=int(seeds.integers(2**63)),
         target_accept=plan.target_accept,
         maxdepth=plan.max_depth,

@@ -20,16 +20,23 @@ _ATANH_SERIES = tuple(1 / power for power in range(17, 0, -2))
 _LOG_GAMMA_SERIES = (1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12)
 _DIGAMMA_SERIES = (1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12)
 
-# Sums may be reordered, but infinities and NaN keep their meaning: the sampler relies on them.
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz"})
-_inlined = njit(error_model="numpy", fastmath={"contract"}, forceinline=True)
+# No blanket fastmath: with it, code rounds differently when just compiled and when loaded from the cache,
+# and the sampler magnifies the last bit into other draws. Only `multiply_add` may fuse.
+kernel = njit(cache=True, nogil=True, error_model="numpy")
+_inlined = njit(error_model="numpy", forceinline=True)
+
+
+@njit(fastmath={"contract"}, forceinline=True)
+def multiply_add(x: float, y: float, z: float) -> float:
+    """x y + z, in one instruction where the processor has one."""
+    return x * y + z
 
 
 @_inlined
 def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
     total = coefficients[0]
     for coefficient in coefficients[1:]:
-        total = total * x + coefficient
+        total = multiply_add(total, x, coefficient)
     return total
 
 

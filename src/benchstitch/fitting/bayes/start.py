@@ -11,7 +11,7 @@ _LOGIT_CLIP = 0.02
 
 
 def first_guess(scores: Scores) -> tuple[Observations, Floats]:
-    """The observations, pivoted, and a point from alternating regressions on the scores' logits.
+    """The observations, pivoted, and a point that fits the scores' logits with every slope at 1.
 
     The posterior's mode would not do: there, a benchmark can fit its models exactly, with no noise at all.
     """

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchstitch.fitting.bayes.density import Observations, log_density, split
-from benchstitch.fitting.bayes.special import kernel
+from benchstitch.fitting.bayes.special import kernel, multiply_add
 from benchstitch.fitting.types import Floats
 
 _STEP = 1e-6
+# About this many points are enough to average the Hessian over.
 _PROBES = 20
 # No direction is taken to be wider than 2 logits, however flat the density is where it was measured.
 _LEAST_CURVATURE = 0.25
@@ -26,6 +27,7 @@ class Whitening(NamedTuple):
     spread: Floats  # (models,)
     # (shared, coordinates). Any matrix is a valid map, and single precision keeps this one in the cache.
     directions: NDArray[np.float32]
+    transposed: NDArray[np.float32]  # a copy, so that both products run along rows
 
     def points(self, white: Floats) -> Floats:
         """The points for white coordinates (..., coordinates)."""
@@ -61,30 +63,39 @@ def whiten(points: Floats, data: Observations) -> Whitening:
     values, vectors = np.linalg.eigh(shared_rows[:, models:] + response @ coupling.T)
     axes = (vectors / np.sqrt(np.maximum(np.abs(values), _LEAST_CURVATURE))).T
     directions = np.ascontiguousarray(np.hstack([axes @ response, axes]), dtype=np.float32)
-    return Whitening(points.mean(axis=0), diagonal**-0.5, directions)
+    return Whitening(points.mean(axis=0), diagonal**-0.5, directions, directions.T.copy())
 
 
 @kernel
-def white_log_density(white: Floats, whitening: Whitening, data: Observations) -> tuple[float, Floats]:
+def _add_rows(weights: Floats, rows: NDArray[np.float32], total: Floats) -> None:
+    """total += weights @ rows. Four rows at a time, since reading and writing the total costs the most."""
+    grouped = len(rows) - len(rows) % 4
+    for row in range(0, grouped, 4):
+        group = weights[row], weights[row + 1], weights[row + 2], weights[row + 3]
+        for index in range(len(total)):
+            value = multiply_add(group[0], rows[row, index], total[index])
+            value = multiply_add(group[1], rows[row + 1, index], value)
+            value = multiply_add(group[2], rows[row + 2, index], value)
+            total[index] = multiply_add(group[3], rows[row + 3, index], value)
+    for row in range(grouped, len(rows)):
+        for index in range(len(total)):
+            total[index] += weights[row] * rows[row, index]
+
+
+@kernel
+def white_log_density(whitening: Whitening, data: Observations, white: Floats) -> tuple[float, Floats]:
     """`log_density` and its gradient in white coordinates."""
-    centre, spread, directions = whitening
-    models, size = len(spread), len(centre)
+    centre, spread, directions, transposed = whitening
+    models = len(spread)
     point = centre.copy()
     for model in range(models):
         point[model] += spread[model] * white[model]
-    for axis in range(size - models):
-        length = white[models + axis]
-        for index in range(size):
-            point[index] += length * directions[axis, index]
+    _add_rows(white[models:], directions, point)
 
     value, gradient = log_density(point, data)
 
-    white_gradient = np.empty(size)
+    white_gradient = np.zeros(len(white))
     for model in range(models):
         white_gradient[model] = spread[model] * gradient[model]
-    for axis in range(size - models):
-        total = 0.0
-        for index in range(size):
-            total += gradient[index] * directions[axis, index]
-        white_gradient[models + axis] = total
+    _add_rows(gradient, transposed, white_gradient[models:])
     return value, white_gradient
