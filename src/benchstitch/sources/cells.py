@@ -20,6 +20,7 @@ _NUMBER = re.compile(
 )
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _LONGEST_NUMBER = 60
+_ROUNDING = 1e-9
 
 
 def tidy(cell: object) -> str:
@@ -28,11 +29,14 @@ def tidy(cell: object) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text).strip("\ufeff\u200b ")
 
 
-def map_distinct(function: Callable[[Any], object], cells: "pd.Series[Any]") -> "pd.Series[Any]":
+def map_array(function: Callable[[Any], object], cells: np.ndarray) -> np.ndarray:
     """`function` of every cell, called once for each distinct one."""
-    codes, distinct = pd.factorize(cells.to_numpy(object))
-    mapped = np.fromiter(map(function, distinct), object, len(distinct))
-    return pd.Series(mapped[codes], cells.index, object)
+    codes, distinct = pd.factorize(cells.ravel())
+    return np.fromiter(map(function, distinct), object, len(distinct)).take(codes).reshape(cells.shape)
+
+
+def map_distinct(function: Callable[[Any], object], cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    return pd.Series(map_array(function, cells.to_numpy(object)), cells.index, object)
 
 
 def is_blank(text: str) -> bool:
@@ -52,8 +56,8 @@ class Numbers:
         return np.asarray(np.isnan(self.value) & ~self.blank)
 
 
-def parse_numbers(cells: "pd.Series[Any]") -> Numbers:
-    codes, distinct = pd.factorize(cells.to_numpy(object))
+def parse_numbers(cells: "pd.Series[Any] | np.ndarray") -> Numbers:
+    codes, distinct = pd.factorize(np.asarray(cells, object))
     value, out_of = np.array([_parse_number(text) for text in distinct], float).reshape(-1, 2).T
     # Beside decimal points, 1,234 is more likely a thousand than a decimal comma, and so no score.
     commas = [at for at, text in enumerate(distinct) if "," in text and _MAYBE_THOUSANDS.fullmatch(text)]
@@ -79,6 +83,11 @@ def to_raw(value: np.ndarray, out_of: np.ndarray, scale: np.ndarray) -> np.ndarr
     """Numbers in their benchmark's own unit. A bare number is taken to be in it already."""
     with np.errstate(all="ignore"):
         return np.where(np.isnan(out_of) | np.isclose(out_of * scale, 1), value, value / out_of / scale)
+
+
+def is_fraction(value: np.ndarray) -> np.ndarray:
+    """From 0 to 1, give or take the rounding of whatever computed it."""
+    return (value >= -_ROUNDING) & (value <= 1 + _ROUNDING)
 
 
 def web_link(text: str) -> str:

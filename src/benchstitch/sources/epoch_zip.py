@@ -1,20 +1,25 @@
 """Epoch's benchmark_data.zip."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from benchstitch.errors import DataError
-from benchstitch.sources import model_facts, wording
+from benchstitch.sources import wording
 from benchstitch.sources.archive import Archive
-from benchstitch.sources.cells import map_distinct, parse_numbers, to_raw, web_link
+from benchstitch.sources.cells import map_array, parse_numbers, to_raw, web_link
 from benchstitch.sources.dates import dates_or_missing
 from benchstitch.sources.formats import read_comma_sheet
+from benchstitch.sources.headings import MODEL, SOURCE
 from benchstitch.sources.limits import MAX_BENCHMARKS, MAX_MODELS, MAX_RESULTS, check_count
+from benchstitch.sources.model_facts import latest_of_each_version, read_facts
 from benchstitch.sources.sheet import Headings, Sheet
 from benchstitch.sources.wording import counted, listed
 from benchstitch.tables import BENCHMARKS, RESULTS, VERSIONS, InputFile, Tables, conform
@@ -25,8 +30,7 @@ PUBLISHED_SCORES = "epoch_capabilities_index/eci_scores.csv"
 FIRST_DAY = pd.Timestamp("2023-01-01")
 
 _VERSION = ("Model version",)
-_SOURCE = ("Source",)
-_LINKS = (("Source link", "Source link (site from table)"), ("Log viewer",), ("Logs",), _SOURCE)
+_LINKS = (("Source link", "Source link (site from table)"), ("Log viewer",), ("Logs",), SOURCE)
 _NUMBER_COLUMNS = {"scale": "scale", "chance": "random_baseline", "ceiling": "score_ceiling"}
 
 
@@ -70,11 +74,10 @@ class EpochZip:
             sheet.require((heading,))
         sheet = sheet.where((sheet.column(("model_version",)) != "") & (sheet.column(("model_group",)) != ""))
         check_count(sheet.name, sheet.column(("model_group",)).nunique(), MAX_MODELS, "models")
-        versions = model_facts.read_facts(sheet, dates_or_missing(sheet.column(("date",)))).assign(
+        versions = read_facts(sheet, dates_or_missing(sheet.column(("date",)))).assign(
             version=sheet.column(("model_version",)), model=sheet.column(("model_group",))
         )
-        latest_first = versions.sort_values("date", ascending=False, kind="stable")
-        return latest_first.drop_duplicates("version").sort_index()
+        return latest_of_each_version(versions)
 
     def _find_root(self) -> str:
         paths = self._archive.paths
@@ -129,7 +132,7 @@ class EpochZip:
         )
         for name, heading in _NUMBER_COLUMNS.items():
             numbers = parse_numbers(sheet.column((heading,)))
-            default = BENCHMARKS[name][1]
+            default = np.array(BENCHMARKS[name][1])
             catalogue[name] = np.where(
                 numbers.blank, default, to_raw(numbers.value, numbers.out_of, np.ones(1))
             )
@@ -152,51 +155,24 @@ class EpochZip:
         self, files: list[str], catalogue: pd.DataFrame, versions: pd.DataFrame
     ) -> tuple[pd.DataFrame, list[str]]:
         """Every row of the score files, and the files that could not be read."""
-        entries = defaultdict(list)
+        entries: dict[str, list[Mapping[Any, Any]]] = defaultdict(list)
         for entry in catalogue.to_dict("records"):
             entries[entry["source_file"]].append(entry)
         parts, unreadable = [], []
         for path in files:
-            if in_index := [entry for entry in entries[path] if entry["in_index"]]:
-                sheet = self._sheet(path, _VERSION)
-                parts += [
-                    _rows(
-                        sheet,
-                        path,
-                        entry["benchmark"],
-                        sheet.require((entry["score_column"],)),
-                        entry["scale"],
-                        True,
-                    )
-                    for entry in in_index
-                ]
-                continue
+            in_index = [entry for entry in entries[path] if entry["in_index"]]
+            unlisted = {"benchmark": file_stem(path), "score_column": "", "scale": 1.0, "in_index": False}
             try:
                 sheet = self._sheet(path, _VERSION)
-                if entries[path]:
-                    entry = entries[path][0]
-                    parts.append(
-                        _rows(
-                            sheet,
-                            path,
-                            entry["benchmark"],
-                            sheet.find((entry["score_column"],)),
-                            entry["scale"],
-                            False,
-                        )
-                    )
-                else:
-                    parts.append(_rows(sheet, path, file_stem(path), None, 1.0, False))
+                parts += [_rows(sheet, path, entry) for entry in in_index or entries[path][:1] or [unlisted]]
             except DataError:
+                if in_index:
+                    raise
                 unreadable.append(path)
-        rows = pd.DataFrame(
-            {
-                name: pd.Series(cells := np.concatenate([part[name] for part in parts]), dtype=cells.dtype)
-                for name in parts[0]
-            }
-        )
+        columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        rows = pd.DataFrame({name: pd.Series(cells, dtype=cells.dtype) for name, cells in columns.items()})
         numbers = parse_numbers(rows["score"])
-        reasons = {
+        reasons: dict[str, ArrayLike] = {
             wording.NOT_IN_INDEX: ~rows["in_index"],
             wording.NO_VERSION: rows["version"] == "",
             wording.NO_SCORE: numbers.blank,
@@ -205,14 +181,13 @@ class EpochZip:
         }
         rows["raw"] = to_raw(numbers.value, numbers.out_of, rows["scale"].to_numpy())
         rows["reason"] = wording.first_reason(reasons)
-        rows["link"] = map_distinct(web_link, rows["link"])
         return conform(rows, RESULTS), unreadable
 
     def _published(self) -> pd.DataFrame | None:
         with suppress(DataError):
-            sheet = self._sheet(PUBLISHED_SCORES, model_facts.MODEL)
+            sheet = self._sheet(PUBLISHED_SCORES, MODEL)
             scores = {
-                "model": sheet.column(model_facts.MODEL),
+                "model": sheet.column(MODEL),
                 "eci": parse_numbers(sheet.column(("eci",))).value,
             }
             published = pd.DataFrame(scores).dropna().drop_duplicates("model").astype({"model": "str"})
@@ -221,25 +196,27 @@ class EpochZip:
         return None
 
 
-def _rows(
-    sheet: Sheet, path: str, benchmark: str, score_place: int | None, scale: float, in_index: bool
-) -> dict[str, np.ndarray]:
+def _rows(sheet: Sheet, path: str, entry: Mapping[Any, Any]) -> dict[str, np.ndarray]:
     """Plain arrays: a DataFrame for each file would cost more than parsing it."""
+    score_column = (entry["score_column"],) if entry["score_column"] else ()
+    if entry["in_index"]:
+        sheet.require(score_column)
     count = len(sheet.rows)
     links = np.full(count, "", object)
     for place in map(sheet.find, reversed(_LINKS)):
         if place is not None:
-            cells = sheet.cells[:, place]
-            links = np.where([text.startswith("http") for text in cells], cells, links)
+            found = map_array(web_link, sheet.cells[:, place])
+            links = np.where(found == "", links, found)
+    # Copies, so that the file's other columns can be freed.
     return {
         "file": np.full(count, path, object),
         "row": sheet.rows,
         "version": sheet.column(_VERSION).to_numpy(copy=True),
-        "benchmark": np.full(count, benchmark, object),
-        "score": np.full(count, "", object) if score_place is None else sheet.cells[:, score_place].copy(),
-        "scale": np.full(count, scale),
-        "in_index": np.full(count, in_index),
-        "source": sheet.column(_SOURCE).to_numpy(copy=True),
+        "benchmark": np.full(count, entry["benchmark"], object),
+        "score": sheet.column(score_column).to_numpy(copy=True),
+        "scale": np.full(count, entry["scale"]),
+        "in_index": np.full(count, entry["in_index"]),
+        "source": sheet.column(SOURCE).to_numpy(copy=True),
         "link": links,
     }
 
@@ -249,13 +226,10 @@ def file_stem(path: str) -> str:
 
 
 def apply_date_rules(tables: Tables) -> Tables:
-    """Epoch's index leaves out its own results on models that are undated or from before 2023."""
-    results, versions = tables.results, tables.versions
-    open_rows = (results["reason"] == "") & ~results["own"]
+    """Epoch's index leaves out those of its versions that are undated or from before 2023."""
+    results, versions = tables.results, tables.versions[~tables.versions["own"]]
     reason = results["reason"]
-    for cause, found in (
-        (wording.UNDATED, versions["date"].isna()),
-        (wording.BEFORE_2023, versions["date"] < FIRST_DAY),
-    ):
-        reason = reason.mask(open_rows & results["version"].isin(set(versions["version"][found])), cause)
+    rules = {wording.UNDATED: versions["date"].isna(), wording.BEFORE_2023: versions["date"] < FIRST_DAY}
+    for cause, found in rules.items():
+        reason = reason.mask((reason == "") & results["version"].isin(versions["version"][found]), cause)
     return replace(tables, results=results.assign(reason=reason))

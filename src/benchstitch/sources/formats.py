@@ -8,17 +8,23 @@ import pandas as pd
 
 from benchstitch.errors import DataError
 from benchstitch.sources.archive import Archive, is_zip
-from benchstitch.sources.limits import MAX_RESULTS, check_count
-from benchstitch.sources.sheet import Headings, Row, Sheet, to_sheet
+from benchstitch.sources.limits import MAX_LINE_BYTES, MAX_RESULTS, MEGABYTE, check_count
+from benchstitch.sources.sheet import Headings, MissingColumnError, Row, Sheet, to_sheet
+from benchstitch.sources.workbook import worksheets
 from benchstitch.tables import InputFile
 
 FRAME_NAME = "the DataFrame"
 _SEPARATORS = [",", ";", "\t", "|"]
 _SNIFFED_CHARACTERS = 10_000
+_FRAME_ROWS_AT_ONCE = 20_000
 
 
-def is_workbook(file: InputFile) -> bool:
-    return is_zip(file) and "xl/workbook.xml" in Archive(file).paths
+def is_data_zip(file: InputFile) -> bool:
+    """Whether a file is, or by its name should be, a zip other than a workbook."""
+    refuse_web_page(file)
+    if is_zip(file):
+        return "xl/workbook.xml" not in Archive(file).paths
+    return file.name.lower().endswith(".zip")
 
 
 def read_sheet(
@@ -27,10 +33,11 @@ def read_sheet(
     """A user's table, less its empty rows and any repeats of its header."""
     if isinstance(table, pd.DataFrame):
         sheet = to_sheet(FRAME_NAME, _frame_rows(table), key_column, watch)
-    elif is_workbook(table):
+    elif is_data_zip(table):
+        raise DataError(f"{table.name} is a zip, where a table is needed. Give a CSV, TSV or xlsx file.")
+    elif is_zip(table):
         sheet = _workbook_sheet(table, key_column, watch)
     else:
-        refuse_web_page(table)
         check_count(table.name, table.content.count(b"\n", 0, -1), MAX_RESULTS, "results (one a line)")
         sheet = to_sheet(table.name, _text_rows(table, separator=None), key_column, watch)
     return sheet.where((sheet.cells != "").any(axis=1) & (sheet.cells != sheet.header).any(axis=1))
@@ -50,6 +57,11 @@ def refuse_web_page(file: InputFile) -> None:
 
 
 def _text_rows(file: InputFile, separator: str | None) -> Iterator[Row]:
+    for start in range(0, len(file.content) - MAX_LINE_BYTES, MAX_LINE_BYTES):
+        if all(file.content.find(end, start, start + MAX_LINE_BYTES) < 0 for end in (b"\n", b"\r")):
+            raise DataError(
+                f"{file.name} has a line over the limit of {MAX_LINE_BYTES // MEGABYTE} MB. Is it a table?"
+            )
     text = io.TextIOWrapper(io.BytesIO(file.content), encoding="utf-8-sig", newline="")
     try:
         if b"\0" in file.content:
@@ -77,8 +89,21 @@ def _find_separator(start: str) -> str:
 
 
 def _workbook_sheet(file: InputFile, key_column: Headings, watch: Callable[[Sheet], None] | None) -> Sheet:
-    raise NotImplementedError
+    """The first sheet that has the key column."""
+    misses = []
+    for name, rows in worksheets(file):
+        try:
+            return to_sheet(name, rows, key_column, watch)
+        except MissingColumnError as error:
+            misses.append(error)
+    raise misses[0] if misses else DataError(f"{file.name} is empty.")
 
 
 def _frame_rows(frame: pd.DataFrame) -> Iterator[Row]:
-    raise NotImplementedError
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)  # a pivot keeps its models in the index
+    yield [str(heading) for heading in frame.columns]
+    for start in range(0, len(frame), _FRAME_ROWS_AT_ONCE):
+        yield from (
+            frame.iloc[start : start + _FRAME_ROWS_AT_ONCE].astype("str").fillna("").to_numpy().tolist()
+        )

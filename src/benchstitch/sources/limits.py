@@ -10,6 +10,10 @@ MAX_FILES = 5_000
 MAX_RESULTS = 2_000_000
 MAX_MODELS = 100_000
 MAX_BENCHMARKS = 500
+# No table within the limits above comes near these; they bound the memory that a misshapen one takes.
+MAX_LINE_BYTES = MEGABYTE
+MAX_COLUMNS = 10 * MAX_BENCHMARKS
+MAX_CELLS = 60_000_000
 
 
 def check_count(name: str, count: int, limit: int, things: str) -> None:
@@ -19,7 +23,5 @@ def check_count(name: str, count: int, limit: int, things: str) -> None:
 
 def check_size(name: str, size: int, limit: int, verb: str = "is") -> None:
     if size > limit:
-        raise DataError(
-            f"{name} {verb} {size / MEGABYTE:,.0f} MB, over the limit of {limit // MEGABYTE:,} MB. "
-            "Give a part of it."
-        )
+        most = f"{limit / (1000 * MEGABYTE):g} GB" if limit >= 1000 * MEGABYTE else f"{limit / MEGABYTE:g} MB"
+        raise DataError(f"{name} {verb} {size:,} bytes, over the limit of {most}. Give a part of it.")

@@ -6,17 +6,11 @@ from typing import Any
 import pandas as pd
 
 from benchstitch.sources.cells import is_blank, map_distinct, parse_numbers
+from benchstitch.sources.headings import COMPUTE, COUNTRY, DISPLAY_NAME, LAB, OPEN_WEIGHTS, WEIGHTS
 from benchstitch.sources.sheet import Sheet
 
-MODEL = ("model", "model_group", "model name", "model id", "system", "llm", "name")
-VARIANT = ("variant", "model_version", "version", "effort", "reasoning effort")
-RELEASE_DATE = ("date", "release date", "released", "date released")
-DISPLAY_NAME = ("display_name",)
-LAB = ("lab", "organization", "organisation", "org", "developer", "company", "creator")
-COUNTRY = ("country", "country (of organization)")
-WEIGHTS = ("weights", "accessibility", "model accessibility", "access", "open weights")
-COMPUTE = ("training_compute_flop", "compute")
-FACT_COLUMNS = (RELEASE_DATE, DISPLAY_NAME, LAB, COUNTRY, WEIGHTS, COMPUTE)
+# The facts that a model's versions share.
+MODEL_FACTS = ["date", "lab", "country", "weights"]
 
 # Epoch joins a list with bare commas; the one in "Korea, Republic of" has a space after it.
 _LIST_COMMA = re.compile(r",(?! )(?![^()]*\))")
@@ -29,7 +23,7 @@ def read_facts(sheet: Sheet, dates: "pd.Series[Any]") -> pd.DataFrame:
     """The facts on each row, NA where it has none."""
     lab = map_distinct(_lab, sheet.column(LAB))
     weights = map_distinct(str.lower, sheet.column(WEIGHTS))
-    if sheet.find(WEIGHTS) == sheet.find(("open weights",)):
+    if sheet.find(WEIGHTS) == sheet.find(OPEN_WEIGHTS):
         weights = map_distinct(lambda answer: _ANSWERS.get(answer, answer), weights)
     return pd.DataFrame(
         {
@@ -41,6 +35,17 @@ def read_facts(sheet: Sheet, dates: "pd.Series[Any]") -> pd.DataFrame:
             "compute": parse_numbers(sheet.column(COMPUTE)).value,
         }
     )
+
+
+def latest_of_each_version(facts: pd.DataFrame) -> pd.DataFrame:
+    return facts.sort_values("date", ascending=False, kind="stable").drop_duplicates("version").sort_index()
+
+
+def agreed_facts(facts: pd.DataFrame, models: "pd.Series[Any]") -> pd.DataFrame:
+    """For each of `models`, its earliest date and the other facts on which its rows agree."""
+    by_model = facts.groupby("model")[MODEL_FACTS]
+    agreed = by_model.first().where(by_model.nunique() == 1).assign(date=facts.groupby("model")["date"].min())
+    return agreed.reindex(models).set_axis(models.index)
 
 
 def _first_listed(text: str) -> str | None:
@@ -59,7 +64,7 @@ def _lab_countries(labs: "pd.Series[Any]", countries: "pd.Series[Any]") -> "pd.S
     home = dict(zip(labs[single & labs.notna()], first[single & labs.notna()], strict=True))
     several = first.notna() & ~single
     first[several] = [
-        home[lab] if home.get(lab) in _LIST_COMMA.split(listed) else _first_listed(listed)
+        home[lab] if home.get(lab) in _LIST_COMMA.split(listed) else None
         for lab, listed in zip(labs[several], countries[several], strict=True)
     ]
     return first

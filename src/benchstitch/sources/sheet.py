@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -11,7 +11,8 @@ import pandas as pd
 
 from benchstitch.errors import DataError
 from benchstitch.names import match_key
-from benchstitch.sources.cells import is_blank, tidy
+from benchstitch.sources.cells import is_blank, map_array, tidy
+from benchstitch.sources.limits import MAX_BENCHMARKS, MAX_CELLS, MAX_COLUMNS, check_count
 from benchstitch.sources.wording import listed, shortened
 
 _ROWS_ABOVE_HEADER = 50
@@ -19,7 +20,11 @@ _CELLS_IN_A_BLOCK = 200_000
 
 # The headings that one column may have, best first.
 Headings = tuple[str, ...]
-Row = Sequence[object]
+Row = Sequence[str]
+
+
+class MissingColumnError(DataError):
+    """A table lacks a column that it needs."""
 
 
 @dataclass(frozen=True)
@@ -29,15 +34,10 @@ class Sheet:
     rows: np.ndarray  # (n,) as a spreadsheet numbers them
     cells: np.ndarray  # (n, len(header)) of str
 
-    @cached_property
-    def _keys(self) -> list[str]:
-        return [match_key(heading) for heading in self.header]
-
     def find(self, headings: Headings) -> int | None:
         """The place of the column with one of these headings, in any case and punctuation."""
         for heading in headings:
-            key = match_key(heading)
-            places = [place for place, found in enumerate(self._keys) if found == key]
+            places = _places_by_key(self.header).get(match_key(heading) or heading, [])
             # Epoch's tables have both "model" and "Model", and they differ.
             places = [place for place in places if self.header[place] == heading] or places
             if len(places) > 1:
@@ -73,9 +73,17 @@ class Sheet:
         return ~no if default else yes
 
 
-def missing_column(name: str, headings: Headings, header: Iterable[str]) -> DataError:
+@lru_cache(maxsize=8)
+def _places_by_key(header: tuple[str, ...]) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for place, heading in enumerate(header):
+        places.setdefault(match_key(heading) or heading, []).append(place)
+    return places
+
+
+def missing_column(name: str, headings: Headings, header: Iterable[str]) -> MissingColumnError:
     found = listed(filter(None, header))
-    return DataError(
+    return MissingColumnError(
         f'{name} has no "{headings[0]}" column. Add one, or rename the column that holds it. Found: {found}.'
         if found
         else f"{name} is empty."
@@ -85,39 +93,42 @@ def missing_column(name: str, headings: Headings, header: Iterable[str]) -> Data
 def to_sheet(
     name: str, rows: Iterable[Row], key_column: Headings, watch: Callable[[Sheet], None] | None = None
 ) -> Sheet:
-    """The rows below the header, which is the first row to name `key_column` beside other columns.
+    """The rows below the header, which is found near the top by its `key_column`.
 
-    `watch` sees the rows block by block, so that it can refuse a huge table before its end.
+    `watch` sees the rows block by block, not yet tidied, so that it can refuse a huge table before its end.
     """
     rows = iter(rows)
-    top = [[tidy(cell) for cell in row] for row in islice(rows, _ROWS_ABOVE_HEADER)]
+    top = []
+    for row in islice(rows, _ROWS_ABOVE_HEADER):
+        check_count(name, len(row), MAX_COLUMNS, f"columns (and {MAX_BENCHMARKS} benchmarks)")
+        top.append([tidy(cell) for cell in row])
     above = _find_header(name, top, key_column)
     header = tuple(top[above])
-    blocks = [Sheet(name, header, np.empty(0, np.int64), np.empty((0, len(header)), object))]
+    blocks, size = [Sheet(name, header, np.empty(0, np.int64), np.empty((0, len(header)), object))], 0
     for block in _blocks(name, header, chain(top[above + 1 :], rows), first_row=above + 2):
+        check_count(name, size := size + block.cells.size, MAX_CELLS, "cells")
         if watch:
             watch(block)
         blocks.append(block)
+    for block in blocks:
+        block.cells[:] = map_array(tidy, block.cells)
     numbers = np.concatenate([block.rows for block in blocks])
     return Sheet(name, header, numbers, np.concatenate([block.cells for block in blocks]))
 
 
 def _find_header(name: str, top: list[list[str]], key_column: Headings) -> int:
+    """Of the rows that name the key column, the one with most words: a title or a result has fewer."""
     keys = {match_key(heading) for heading in key_column}
-    widths = [sum(map(bool, row)) for row in top]
-    for place, row in enumerate(top):
-        # A title such as "Model,results" fills fewer cells than the row below it, and repeats no key.
-        below = top[place + 1] if place + 1 < len(top) else []
-        is_title = widths[place] < sum(map(bool, below)) and keys.intersection(map(match_key, below))
-        if widths[place] >= min(2, max(widths)) and keys.intersection(map(match_key, row)) and not is_title:
-            return place
-    raise missing_column(name, key_column, top[widths.index(max(widths))] if top else ())
+    words = [sum(any(map(str.isalpha, cell)) for cell in row) for row in top]
+    if candidates := [place for place, row in enumerate(top) if keys.intersection(map(match_key, row))]:
+        return max(candidates, key=words.__getitem__)
+    raise missing_column(name, key_column, top[words.index(max(words))] if top else ())
 
 
 def _blocks(name: str, header: tuple[str, ...], rows: Iterator[Row], first_row: int) -> Iterator[Sheet]:
     width = len(header)
     while True:
-        flat: list[object] = []
+        flat: list[str] = []
         numbers = []
         row_number = first_row - 1
         for row_number, row in enumerate(islice(rows, 1 + _CELLS_IN_A_BLOCK // width), first_row):
@@ -135,7 +146,6 @@ def _blocks(name: str, header: tuple[str, ...], rows: Iterator[Row], first_row: 
         if row_number < first_row:
             return
         first_row = row_number + 1
-        # Equal cells share one string, which keeps a large table small and tidies each cell once.
-        codes, distinct = pd.factorize(np.fromiter(flat, object, len(flat)))
-        cells = np.fromiter(map(tidy, distinct), object, len(distinct))[codes]
-        yield Sheet(name, header, np.array(numbers, np.int64), cells.reshape(-1, width))
+        # Equal cells share one string, which keeps a large table small.
+        codes, distinct = pd.factorize(np.array(flat, object))
+        yield Sheet(name, header, np.array(numbers, np.int64), distinct[codes].reshape(-1, width))

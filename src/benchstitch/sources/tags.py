@@ -1,56 +1,94 @@
 """Benchmarks' domain tags: the copy of the hub's that ships with the package, and files like it."""
 
 import re
+from dataclasses import replace
+from functools import cache
 from importlib import resources
 
 import pandas as pd
 
+from benchstitch.errors import DataError
 from benchstitch.names import match_key
 from benchstitch.sources.cells import is_blank, map_distinct
 from benchstitch.sources.epoch_zip import file_stem
 from benchstitch.sources.formats import read_comma_sheet, read_sheet
+from benchstitch.sources.headings import BENCHMARK, TAG_LIST
 from benchstitch.sources.sheet import Sheet
-from benchstitch.tables import LIST_SEPARATOR, TAGS, InputFile, conform
+from benchstitch.sources.wording import counted, listed
+from benchstitch.tables import LIST_SEPARATOR, TAGS, InputFile, Tables, split_list
 
 SHIPPED_TAGS_NAME = "hub-tags.csv"
 SHIPPED_TAGS_DATE = "October and November 2026"
 SHIPPED_TAGS_CREDIT = "Epoch AI's Benchmarking Hub (CC BY 4.0), as recorded by ECI Live's snapshots"
 
-BENCHMARK = ("benchmark", "benchmark name", "task", "dataset", "eval")
-TAG_COLUMN = ("tags", "tag", "domains", "domain")
+_FLAGS = ("percentage", "hidden")
 
 
 def shipped_tags() -> InputFile:
     return InputFile(SHIPPED_TAGS_NAME, (resources.files(__package__) / SHIPPED_TAGS_NAME).read_bytes())
 
 
-def read_tags(file: InputFile) -> pd.DataFrame:
-    """The TAGS table of a tags file or of the hub's script."""
-    if file.name.lower().endswith((".js", ".mjs")):
-        from benchstitch.sources.hub_script import parse_hub_script  # loads a JavaScript parser
+def is_hub_script(file: InputFile) -> bool:
+    return file.name.lower().endswith((".js", ".mjs"))
 
-        return parse_hub_script(file.content)
-    sheet = (read_comma_sheet if file == shipped_tags() else read_sheet)(file, BENCHMARK)
-    sheet.require(TAG_COLUMN)
-    entries = {
-        "benchmark": sheet.column(BENCHMARK),
-        "id": sheet.column(("id",)),
-        "tags": tags_in(sheet),
-        "percentage": sheet.flags(("percentage",), default=True),
-        "hidden": sheet.flags(("hidden",), default=False),
-    }
-    return conform(pd.DataFrame(entries), TAGS)
+
+def with_hub_tags(tables: Tables, file: InputFile) -> Tables:
+    entries = _read_entries(file)
+    return _tagged(tables, entries, _match(tables.benchmarks, entries))
+
+
+def with_own_tags(tables: Tables, file: InputFile) -> Tables:
+    entries = _read_entries(file)
+    matches = _match(tables.benchmarks, entries)
+    if not matches:
+        examples = listed(tables.benchmarks["benchmark"][:3])
+        raise DataError(
+            f"{file.name} names none of the benchmarks, such as {examples}. "
+            "Give --tags a file that spells them alike."
+        )
+    note = f"{file.name} sets the tags of {counted(len(matches), 'benchmark')}."
+    if strangers := entries["benchmark"].drop(index=list(matches.values())).tolist():
+        note += f" Not in the index: {listed(strangers)}."
+    return replace(_tagged(tables, entries, matches), notes=(*tables.notes, note))
 
 
 def tags_in(sheet: Sheet) -> "pd.Series[str]":
-    def joined(text: str) -> str:
-        tags = (tag.strip() for tag in re.split("[;,|]", text))
-        return LIST_SEPARATOR.join(dict.fromkeys(tag for tag in tags if not is_blank(tag)))
-
-    return map_distinct(joined, sheet.column(TAG_COLUMN))
+    return map_distinct(_tag_list, sheet.column(TAG_LIST))
 
 
-def match_entries(benchmarks: pd.DataFrame, entries: pd.DataFrame) -> dict[int, int]:
+def _tag_list(text: str) -> str:
+    """The distinct tags in a cell, with the hub's own spelled as the coverage rule knows them."""
+    tags = (tag.strip() for tag in re.split("[;,|]", text))
+    spelled = (_hub_spellings().get(match_key(tag), tag) for tag in tags if not is_blank(tag))
+    return LIST_SEPARATOR.join(dict.fromkeys(spelled))
+
+
+@cache
+def _hub_spellings() -> dict[str, str]:
+    cells = read_comma_sheet(shipped_tags(), BENCHMARK).column(TAG_LIST)
+    return {match_key(tag): tag for cell in cells for tag in split_list(cell)}
+
+
+def _read_entries(file: InputFile) -> pd.DataFrame:
+    """A TAGS table, less the flags that the file is silent on."""
+    if is_hub_script(file):
+        from benchstitch.sources.hub_script import parse_hub_script  # loads a JavaScript parser
+
+        return parse_hub_script(file.content)
+    is_shipped = file.content == shipped_tags().content
+    sheet = read_comma_sheet(file, BENCHMARK) if is_shipped else read_sheet(file, BENCHMARK)
+    sheet.require(TAG_LIST)
+    entries = pd.DataFrame({"benchmark": sheet.column(BENCHMARK), "id": sheet.column(("id",))})
+    for flag in _FLAGS:
+        if sheet.find((flag,)) is not None:
+            entries[flag] = sheet.flags((flag,), default=bool(TAGS[flag][1]))
+    # A benchmark may have a row for each of its tags.
+    tags = sheet.column(TAG_LIST).groupby(entries["benchmark"]).agg(LIST_SEPARATOR.join)
+    entries = entries.drop_duplicates("benchmark").reset_index(drop=True)
+    return entries.assign(tags=[_tag_list(tags[name]) for name in entries["benchmark"]])
+
+
+def _match(benchmarks: pd.DataFrame, entries: pd.DataFrame) -> dict[int, int]:
     """The entry of each benchmark that has one: by title or id, else by its source file's stem."""
     exact = {name: place for place, name in enumerate(entries["benchmark"])}
     by_key = {
@@ -58,17 +96,15 @@ def match_entries(benchmarks: pd.DataFrame, entries: pd.DataFrame) -> dict[int, 
     }
     by_key.pop("", None)
     matches = {}
-    for row, name, path in zip(
-        benchmarks.index, benchmarks["benchmark"], benchmarks["source_file"], strict=True
-    ):
+    for row, (name, path) in enumerate(zip(benchmarks["benchmark"], benchmarks["source_file"], strict=True)):
         place = exact.get(name, by_key.get(match_key(name), by_key.get(match_key(file_stem(path)))))
         if place is not None:
             matches[row] = place
     return matches
 
 
-def with_tags(benchmarks: pd.DataFrame, entries: pd.DataFrame, matches: dict[int, int]) -> pd.DataFrame:
-    tagged = benchmarks.copy()
-    for column in ("tags", "percentage", "hidden"):
-        tagged.loc[list(matches), column] = entries[column].to_numpy()[list(matches.values())]
-    return tagged
+def _tagged(tables: Tables, entries: pd.DataFrame, matches: dict[int, int]) -> Tables:
+    benchmarks = tables.benchmarks.copy()
+    for column in entries.columns.intersection(["tags", *_FLAGS]):
+        benchmarks.loc[list(matches), column] = entries[column].to_numpy()[list(matches.values())]
+    return replace(tables, benchmarks=benchmarks)

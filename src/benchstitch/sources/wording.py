@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 import numpy as np
-import pandas as pd
+from numpy.typing import ArrayLike
 
 NOT_IN_INDEX = "benchmark not in the index"
 NO_VERSION = "no model version"
@@ -36,7 +36,7 @@ def listed(names: Iterable[str]) -> str:
     return "; ".join(map(shortened, every[:_MOST_LISTED])) + more
 
 
-def first_reason(reasons: "Mapping[str, np.ndarray | pd.Series[bool]]") -> np.ndarray:
+def first_reason(reasons: Mapping[str, ArrayLike]) -> np.ndarray:
     """For each row the first reason that holds, or ""."""
     chosen = np.select([np.asarray(holds) for holds in reasons.values()], range(len(reasons)), len(reasons))
-    return np.array([*reasons, ""], object)[chosen]
+    return np.array([*reasons, ""], object).take(chosen)

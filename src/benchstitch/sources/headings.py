@@ -1,0 +1,18 @@
+"""The headings that a column may have, best first. Case, spacing and punctuation are ignored."""
+
+MODEL = ("model", "model_group", "model name", "model id", "system", "llm", "name")
+VARIANT = ("variant", "model_version", "version", "effort", "reasoning effort")
+BENCHMARK = ("benchmark", "benchmark name", "task", "dataset", "eval")
+SCORE = ("score", "performance", "accuracy", "value", "result")
+SOURCE = ("source",)
+LINK = ("link", "source link", "url")
+TAG_LIST = ("tags", "tag", "domains", "domain")
+
+RELEASE_DATE = ("date", "release date", "released", "date released")
+DISPLAY_NAME = ("display_name",)
+LAB = ("lab", "organization", "organisation", "org", "developer", "company", "creator")
+COUNTRY = ("country", "country (of organization)")
+OPEN_WEIGHTS = ("open weights",)
+WEIGHTS = ("weights", "accessibility", "model accessibility", "access", *OPEN_WEIGHTS)
+COMPUTE = ("training_compute_flop", "compute")
+FACTS = (RELEASE_DATE, DISPLAY_NAME, LAB, COUNTRY, WEIGHTS, COMPUTE)

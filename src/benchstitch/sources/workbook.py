@@ -1,0 +1,49 @@
+"""The sheets of an xlsx workbook as rows of text."""
+
+import io
+import re
+from collections.abc import Iterator
+
+from benchstitch.errors import DataError
+from benchstitch.sources.archive import Archive
+from benchstitch.sources.limits import MAX_CELLS, check_count
+from benchstitch.sources.sheet import Row
+from benchstitch.tables import InputFile
+
+_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+
+
+def worksheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Each sheet's name for messages, and its rows."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    _check_extents(Archive(file))
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
+        for title in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
+            rows = sheet.to_python(skip_empty_area=False)
+            # A name merged over several rows belongs to each of them.
+            for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+                merged = [row for row in rows[top : bottom + 1] if column < len(row)]
+                for row in merged[1:]:
+                    row[column] = merged[0][column]
+            name = file.name if len(workbook.sheet_names) == 1 else f"{file.name} [{title}]"
+            yield name, ([_text(cell) for cell in row] for row in rows)
+    except CalamineError:
+        raise DataError(f"{file.name} is a broken workbook. Save it again, or as CSV.") from None
+
+
+def _check_extents(archive: Archive) -> None:
+    """One stray cell in a far corner would make calamine allocate the whole rectangle."""
+    for path in archive.paths:
+        if path.startswith("xl/worksheets/") and (
+            found := _LAST_CELL.search(next(archive.blocks(path), b""))
+        ):
+            width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(found[1][::-1]))
+            check_count(archive.name, width * int(found[2]), MAX_CELLS, "cells, empty ones included")
+
+
+def _text(cell: object) -> str:
+    """A workbook keeps every number as a float, even the model called 3."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

@@ -1,0 +1,75 @@
+import pandas as pd
+import pytest
+
+from benchstitch.errors import DataError, UnknownNameError
+from benchstitch.sources import wording
+from tests.sources.samples import fractions, notes, tables_of, zip_of
+
+LONG_HEADER = "model,benchmark,score\n"
+
+
+def own_fractions(tables):
+    theirs = fractions(tables_of(zip_of()))
+    return {key: fraction for key, fraction in fractions(tables).items() if key not in theirs}
+
+
+def test_own_models_and_benchmarks_are_marked_and_the_source_is_untouched():
+    source = tables_of(zip_of())
+    tables = tables_of(zip_of(), add="model,quiz-diamond,Patchwork,Patchwerk\nMine,81.2,55%,40\n")
+    assert own_fractions(tables) == {
+        ("Mine", "Quiz diamond"): 0.812,
+        ("Mine", "Patchwork"): 0.55,
+        ("Mine", "Patchwerk"): 0.4,
+    }
+    for name in ("results", "versions", "benchmarks"):
+        table = getattr(tables, name)
+        pd.testing.assert_frame_equal(table[~table["own"]], getattr(source, name))
+    assert "Your own benchmarks: Patchwerk (not the source's Patchwork)." in notes(tables)
+    assert "Your own models: Mine." in notes(tables)
+
+
+@pytest.mark.parametrize(
+    ("model", "variant", "version", "is_own"),
+    [
+        ("HERON-2_high", "", "heron-2_high", False),
+        ("Heron 2", "low", "heron-2_low", False),
+        ("Heron 2", "heron-2_low", "heron-2_low", False),
+        ('"newt 1, eft 1"', "", "org/newt:1", False),
+        ("heron 2", "", "Heron 2 (own)", True),
+        ("heron 2", "max", "Heron 2 (own)_max", True),
+        ("Mine", "dodo", "Mine (own)_dodo", True),
+    ],
+)
+def test_names_find_the_sources_variant_or_make_an_own_one(model, variant, version, is_own):
+    tables = tables_of(zip_of(), add=f"model,variant,benchmark,score\n{model},{variant},Ours,0.5\n")
+    assert own_fractions(tables) == {(version, "Ours"): 0.5}
+    assert tables.versions.set_index("version")["own"][version] == is_own
+
+
+def test_an_own_variant_of_a_known_model_has_its_facts():
+    version = tables_of(zip_of(), add=LONG_HEADER + "Heron 2,Ours,0.5\n").versions.iloc[-1]
+    assert list(version[["model", "lab", "date"]]) == ["Heron 2", "Aviary", pd.Timestamp("2025-03-01")]
+
+
+def test_an_own_result_never_replaces_the_sources():
+    tables = tables_of(zip_of(), add=LONG_HEADER + "heron-2_low,Patchwork,99\nMine,Patchwork,50\n")
+    assert list(tables.results["reason"][tables.results["own"]]) == [wording.SOURCE_HAS_RESULT, ""]
+    assert wording.SOURCE_HAS_RESULT in notes(tables)
+
+
+def test_a_shortened_name_is_an_error_unless_declared_as_own():
+    added = LONG_HEADER + "Mine,Summit,0.5\n"
+    with pytest.raises(UnknownNameError, match=r'add\.csv, row 2: "Summit" .*Summit-v1; Summit-v2'):
+        tables_of(zip_of(), add=added)
+    tables = tables_of(zip_of(), add=added, benchmarks="benchmark,chance\nSummit,0.1\n")
+    assert list(tables.benchmarks.iloc[-1][["benchmark", "chance", "own"]]) == ["Summit", 0.1, True]
+
+
+def test_an_ambiguous_score_names_its_row():
+    with pytest.raises(DataError, match=r"add\.csv, row 3: .* could mean 90% or 0\.9%"):
+        tables_of(zip_of(), add=LONG_HEADER + "Mine,Quiz diamond,0.8\nMine,Patchwork,0.9\n")
+
+
+def test_adding_to_rescaled_scores_comes_with_a_warning():
+    source = "benchmark_id,model,model_version,benchmark,performance\nb1,Heron 2,heron-2,Quiz,0.5\n"
+    assert "rescaled for chance and yours" in notes(tables_of(source, add=LONG_HEADER + "Mine,Quiz,81%\n"))

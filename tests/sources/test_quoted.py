@@ -1,0 +1,113 @@
+import pandas as pd
+import pytest
+
+from benchstitch.errors import BenchstitchError
+from benchstitch.settings import Settings
+from benchstitch.sources.files import load
+from benchstitch.sources.quoted import from_file, from_options
+from benchstitch.sources.tags import shipped_tags
+from tests.sources.samples import as_file, tables_of
+
+BENCHMARKS = pd.DataFrame(
+    [
+        ("Quiz diamond", 1.0, True, 0.13, 0.95),
+        ("Summit-v1", 1.0, True, 0.0, 0.3),
+        ("Summit-v2", 1.0, True, 0.0, 0.9),
+        ("Patchwork", 0.01, True, 3.6, 88.0),
+        ("Desktop", 0.01, True, 0.2, 70.0),
+        ("Essay", 0.1, False, 6.0, 8.6),
+        ("Horizon", 1.0, False, 0.2, 0.85),
+    ],
+    columns=["benchmark", "scale", "percentage", "raw_min", "raw_max"],
+)
+
+
+@pytest.mark.parametrize(
+    ("options", "unit", "fraction", "understood"),
+    [
+        (["Quiz diamond=81.2%"], None, 0.812, "81.2%"),
+        (["quiz-DIAMOND = 0.812"], None, 0.812, "81.2%"),
+        (["Quiz diamond=81,2"], None, 0.812, "81.2%"),
+        (["Quiz diamond=1"], None, 1, "100%"),
+        ({"Quiz diamond": 0.812}, None, 0.812, "81.2%"),
+        (["Patchwork=72"], None, 0.72, "72%"),
+        (["Patchwork=0"], None, 0, "0%"),
+        (["Patchwork=0.9%"], None, 0.009, "0.9%"),
+        (["Patchwork=0.9"], "fraction", 0.9, "90%"),
+        (["Summit-v1=0.9"], "percent", 0.009, "0.9%"),
+        (["Summit-v1=0.9", "Quiz diamond=0.99"], None, 0.9, "90%"),
+        (["Summit-v2=0.7", "Quiz diamond=81.2"], None, 0.7, "70%"),
+        (["Desktop=0.5", "Patchwork=12"], None, 0.005, "0.5%"),
+        (["Essay=8.2"], None, 0.82, "8.2 out of 10"),
+        (["Essay=8.2"], "percent", 0.82, "8.2 out of 10"),
+        (["Essay=8.2/10"], None, 0.82, "8.2 out of 10"),
+        (["Essay=82%"], None, 0.82, "8.2 out of 10"),
+        (["Horizon=0.6"], None, 0.6, "0.6 out of 1"),
+    ],
+)
+def test_scores_as_people_quote_them(options, unit, fraction, understood):
+    first = from_options(options, BENCHMARKS, Settings(unit=unit)).iloc[0]
+    assert (first["fraction"], first["understood"]) == (pytest.approx(fraction), understood)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["Patchwork=0.9"], r"could mean 90% or 0\.9%"),
+        (["Patchwork=0.9", "Desktop=40"], r"could mean 90% or 0\.9%"),
+        (["Essay=0.82"], r"could mean 82% or 8\.2%"),
+        (["Summit-v1=0.9"], r"could mean 90% or 0\.9%"),
+        (["Summit-v2=0.9", "Summit-v1=12", "Quiz diamond=81"], r"could mean 90% or 0\.9%"),
+        (["Horizon=60"], "is not in its unit"),
+        (["Essay=82"], "ends at 10 out of 10"),
+        (["Quiz diamond=120"], "ends at 100%"),
+        (["Quiz diamond=-3"], "outside its scale"),
+        (["Quiz diamond=good"], '"good" on Quiz diamond is not a number'),
+        (["Summit=0.2"], "Summit-v1; Summit-v2"),
+        (["Quiz diamond"], "BENCHMARK=VALUE"),
+        (["Essay=8", "essay=7"], "given twice"),
+        ([], "at least one score"),
+    ],
+)
+def test_what_is_unclear_is_an_error(options, message):
+    with pytest.raises(BenchstitchError, match=message):
+        from_options(options, BENCHMARKS, Settings())
+
+
+@pytest.mark.parametrize(
+    ("table", "models"),
+    [
+        ("model;quiz diamond;Essay\nA;81,2 %;n/a\nB;;8,2\n", ["A", "B"]),
+        ("model,variant,benchmark,score\nA,low,Quiz diamond,81.2\nA,high,Essay,8.2\n", ["A_low", "A_high"]),
+        ("benchmark,score\nQuiz diamond,0.812\nEssay,8.2\nPatchwork,\nA footnote\n", ["your model"] * 2),
+    ],
+)
+def test_files_of_one_or_many_models(table, models):
+    scores = from_file(as_file(table), BENCHMARKS, Settings())
+    assert list(scores["model"]) == models
+    assert list(scores["benchmark"]) == ["Quiz diamond", "Essay"]
+    assert list(scores["fraction"]) == pytest.approx([0.812, 0.82])
+
+
+def test_a_percent_heading_settles_small_numbers():
+    frame = pd.DataFrame({"model": ["A"], "Summit-v2 (%)": [0.5], "Quiz diamond (%)": [40]})
+    assert list(from_file(frame, BENCHMARKS, Settings())["understood"]) == ["0.5%", "40%"]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("A,Summit,0.2", "Summit-v1"), ("A,Desktop,good", "not a number"), (",Desktop,5", "no model")],
+)
+def test_errors_in_a_file_name_the_row(row, message):
+    with pytest.raises(BenchstitchError, match=rf"scores\.csv, row 3: .*{message}"):
+        from_file(as_file(f"model,benchmark,score\nA,Essay,8\n{row}\n"), BENCHMARKS, Settings())
+
+
+def test_every_real_variants_raw_scores_read_back_exactly(shared):
+    tables = tables_of(load(shared / "data/2026-08-17/benchmark_data.zip"), hub=shipped_tags())
+    used = tables.results[tables.results["reason"] == ""]
+    ranges = used.groupby("benchmark")["raw"].agg(raw_min="min", raw_max="max")
+    benchmarks = tables.benchmarks.join(ranges, on="benchmark")
+    frame = pd.DataFrame({"model": used["version"], "benchmark": used["benchmark"], "score": used["raw"]})
+    scale = used["benchmark"].map(benchmarks.set_index("benchmark")["scale"])
+    assert list(from_file(frame, benchmarks, Settings())["fraction"]) == list(used["raw"] * scale)
