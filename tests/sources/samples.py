@@ -27,7 +27,7 @@ ZIP_FILES = {
         'heron-2_high ,Heron 2,2025-03-01,Heron 2 (high),"Aviary,Marsh Institute",Ruritania,API access,1e25\n'
         "heron-2_low,Heron 2,2025-03-01,,Aviary,Ruritania,API access,\n"
         "org/newt:1,Stale name,2024-01-01,,,,,\n"
-        'org/newt:1,"Newt 1,Eft 1",2024-06-01,,"Pond, Inc.","Elbonia, Republic of",Open weights (unrestricted),\n'
+        'org/newt:1,"Newt 1,Eft 1",2024-06-01,,"Pond, Inc.","Elbonia, Republic of",Open weights (any use),\n'
         "dodo,Dodo,2022-12-31,,Google,,Unreleased,\n"
         "wisp,Wisp,,,,,,\n"
     ),

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from benchstitch.errors import DataError
-from benchstitch.sources import wording
+from benchstitch.sources import reasons
 from benchstitch.sources.files import load
 from benchstitch.tables import InputFile
 from tests.sources.samples import ZIP_FILES, fractions, notes, tables_of, zip_of
@@ -19,14 +19,14 @@ def test_every_row_is_used_or_has_its_reason():
         2: "",
         3: "",
         4: "",
-        5: wording.NO_VERSION,
-        6: wording.NO_SCORE,
-        7: wording.NOT_A_NUMBER,
-        8: wording.UNKNOWN_VERSION,
-        9: wording.UNDATED,
-        10: wording.BEFORE_2023,
+        5: reasons.NO_VERSION,
+        6: reasons.NO_SCORE,
+        7: reasons.NOT_A_NUMBER,
+        8: reasons.UNKNOWN_VERSION,
+        9: reasons.UNDATED,
+        10: reasons.BEFORE_2023,
     }
-    assert list(results["benchmark"][results["reason"] == wording.NOT_IN_INDEX]) == ["Retired", "unlisted"]
+    assert list(results["benchmark"][results["reason"] == reasons.NOT_IN_INDEX]) == ["Retired", "unlisted"]
 
 
 def test_scores_are_in_their_benchmarks_unit_with_or_without_a_percent_sign():
@@ -82,6 +82,17 @@ def test_a_top_folder_and_macos_litter_change_nothing():
     assert tables.notes == plain.notes
 
 
+def test_a_file_saved_again_by_a_spreadsheet_reads_the_same():
+    saved = "model_version;model_group;date\nheron-2_high;Heron 2;01.03.2025\ndodo;Dodo;31.12.2022\n"
+    versions = tables_of(zip_of({**ZIP_FILES, "model_metadata.csv": saved})).versions
+    assert list(versions["date"]) == [pd.Timestamp("2025-03-01"), pd.Timestamp("2022-12-31")]
+
+
+def test_columns_that_come_blank_get_a_warning():
+    assert "Warning" not in notes(tables_of(zip_of()))
+    assert "gives no weights" in notes(tables_of(changed("model_metadata.csv", "accessibility", "other")))
+
+
 def test_published_scores_are_read_and_never_fail():
     assert tables_of(zip_of()).published.to_numpy().tolist() == [["Heron 2", 151.5]]
     for broken in (None, b"\xff\xfe", "Model,other\nHeron 2,1\n"):
@@ -112,7 +123,7 @@ def test_a_broken_file_outside_the_index_is_named_and_skipped():
         (changed("model_metadata.csv", "model_group", "family"), 'no "model_group" column'),
         (changed("benchmark_metadata.csv", "score_ceiling", "top"), 'no "score_ceiling" column'),
         (changed("benchmark_metadata.csv", "0.25,1.0", "1.0,1.0"), 'row 2: "Quiz diamond" needs a random_'),
-        (changed("benchmark_metadata.csv", "0.01", "x"), 'row 3: "Patchwork" needs a scale'),
+        (changed("benchmark_metadata.csv", "0.01", ""), 'row 3: "Patchwork" needs a scale'),
         (changed("benchmark_metadata.csv", "Summit-v2,True", "Summit-v1,True"), "row 5: .* listed twice"),
         (changed("benchmark_metadata.csv", "True", "False"), "marks no benchmark"),
     ],

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from benchstitch.errors import DataError, UnknownNameError
-from benchstitch.sources import wording
+from benchstitch.sources import reasons
+from benchstitch.sources.files import load
 from tests.sources.samples import fractions, notes, tables_of, zip_of
 
 LONG_HEADER = "model,benchmark,score\n"
@@ -46,6 +47,17 @@ def test_names_find_the_sources_variant_or_make_an_own_one(model, variant, versi
     assert tables.versions.set_index("version")["own"][version] == is_own
 
 
+@pytest.mark.parametrize("column", ["model", "version"])
+def test_every_real_name_finds_its_own_model(shared, column):
+    source = load(shared / "data/2026-08-17/benchmark_data.zip")
+    theirs = tables_of(source).versions
+    tables = tables_of(
+        source, add=theirs[[column]].set_axis(["model"], axis=1).assign(Ours=0.5).to_csv(index=False)
+    )
+    placed = tables.results[tables.results["own"]].merge(tables.versions, on="version", how="left")
+    assert list(placed["model"]) == list(theirs["model"])
+
+
 def test_an_own_variant_of_a_known_model_has_its_facts():
     version = tables_of(zip_of(), add=LONG_HEADER + "Heron 2,Ours,0.5\n").versions.iloc[-1]
     assert list(version[["model", "lab", "date"]]) == ["Heron 2", "Aviary", pd.Timestamp("2025-03-01")]
@@ -53,13 +65,13 @@ def test_an_own_variant_of_a_known_model_has_its_facts():
 
 def test_an_own_result_never_replaces_the_sources():
     tables = tables_of(zip_of(), add=LONG_HEADER + "heron-2_low,Patchwork,99\nMine,Patchwork,50\n")
-    assert list(tables.results["reason"][tables.results["own"]]) == [wording.SOURCE_HAS_RESULT, ""]
-    assert wording.SOURCE_HAS_RESULT in notes(tables)
+    assert list(tables.results["reason"][tables.results["own"]]) == [reasons.SOURCE_HAS_RESULT, ""]
+    assert reasons.SOURCE_HAS_RESULT in notes(tables)
 
 
 def test_a_shortened_name_is_an_error_unless_declared_as_own():
     added = LONG_HEADER + "Mine,Summit,0.5\n"
-    with pytest.raises(UnknownNameError, match=r'add\.csv, row 2: "Summit" .*Summit-v1; Summit-v2'):
+    with pytest.raises(UnknownNameError, match=r'add\.csv, row 2: "Summit" .*Summit-v1 and Summit-v2'):
         tables_of(zip_of(), add=added)
     tables = tables_of(zip_of(), add=added, benchmarks="benchmark,chance\nSummit,0.1\n")
     assert list(tables.benchmarks.iloc[-1][["benchmark", "chance", "own"]]) == ["Summit", 0.1, True]

@@ -103,6 +103,11 @@ def test_errors_in_a_file_name_the_row(row, message):
         from_file(as_file(f"model,benchmark,score\nA,Essay,8\n{row}\n"), BENCHMARKS, Settings())
 
 
+def test_a_known_benchmarks_column_of_words_is_not_passed_over():
+    with pytest.raises(BenchstitchError, match='"about 40" on Desktop is not a number'):
+        from_file(as_file("model,Essay,Desktop\nA,8,about 40\n"), BENCHMARKS, Settings())
+
+
 def test_every_real_variants_raw_scores_read_back_exactly(shared):
     tables = tables_of(load(shared / "data/2026-08-17/benchmark_data.zip"), hub=shipped_tags())
     used = tables.results[tables.results["reason"] == ""]

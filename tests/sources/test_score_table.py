@@ -6,7 +6,7 @@ import pytest
 
 from benchstitch.errors import DataError, UnknownNameError
 from benchstitch.settings import Settings
-from benchstitch.sources import wording
+from benchstitch.sources import reasons
 from benchstitch.sources.files import load
 from benchstitch.sources.read import read_frame
 from tests.sources.samples import LONG, fractions, notes, tables_of, workbook_of
@@ -51,6 +51,7 @@ SAVED = {
     "ratio and error bar": LONG.replace("0.25", "1/4").replace("0.645", "0.645 ± 0.01"),
     "no results": LONG + "Héron 2,Logic,n/a,,,\nHéron 2,Maps,-,,,\nHéron 2,Verse,,,,\n",
     "decomposed accent": LONG.replace("é", "e\u0301", 1),
+    "terminal colours": LONG.replace("Héron 2", "\x1b[32mHéron 2\x1b[0m", 1),
     "name case": LONG.replace("1,Algebra", "1,ALGEBRA"),
     "day first": dated("25/03/2025", "01/06/2024"),
     "month first": dated("3/25/25", "6/1/24"),
@@ -94,7 +95,7 @@ def test_a_frames_numbers_are_kept_exactly_and_its_gaps_are_no_results():
     frame = pd.DataFrame({"model": ["A", "B", None], "benchmark": "X", "score": [1 / 3, None, 0.5]})
     results = read_frame(frame, Settings()).results
     assert results["raw"][0] == 1 / 3
-    assert list(results["reason"]) == ["", wording.NO_SCORE, wording.NO_MODEL]
+    assert list(results["reason"]) == ["", reasons.NO_SCORE, reasons.NO_MODEL]
 
 
 def test_rows_are_numbered_as_in_a_spreadsheet():
@@ -105,13 +106,13 @@ def test_rows_are_numbered_as_in_a_spreadsheet():
 def test_notes_say_what_was_understood():
     assert tables_of(WIDE + "3,Héron 2,,partly,,80,soon,,\n4,Wisp,,leaked,,0.5,,,\n").notes == (
         "Read scores.csv as a wide table: 6 results of 3 models on 2 benchmarks.",
-        "Columns not used: Rank; Average; Remark.",
+        "Columns not used: Rank, Average and Remark.",
         "1 repeat of a model on a benchmark, where the best score counts: Héron 2.",
         "Left out 2 scores (a summary, not a model), first in row 4.",
         'Left out 1 score (score is not a number), first in row 5: "soon".',
         "Unit: percent.",
         "Percent also for 1 score of 1 or less, such as 0.5% on Algebra in row 6.",
-        "Weights that are neither open nor closed count as unknown: partly; leaked.",
+        "Weights that are neither open nor closed count as unknown: partly and leaked.",
     )
 
 
@@ -179,7 +180,7 @@ def test_what_settles_a_unit(table, options, expected):
         (dated("spring", "2024-06-01"), 'row 2: "spring" cannot be read as a date'),
         (LONG.replace("0.403", "0,403"), "row 4: 7 cells under a header of 6"),
         (LONG.replace("Pond", '"Pond', 1), "a quote is left open"),
-        (LONG.replace("score", "points"), 'no "score" column.*Found: model; benchmark; points'),
+        (LONG.replace("score", "points"), 'no "score" column.*Found: model, benchmark, points'),
         (LONG.replace("benchmark", "exam"), 'no "benchmark" column'),
         (LONG.replace("model", "who"), 'no "model" column'),
         ("model,X,x\nA,0.1,0.2\n", "more than one column called"),
@@ -204,7 +205,7 @@ def test_a_given_unit_is_checked():
 
 def test_thousands_beside_decimal_points_are_no_scores():
     results = tables_of('model,benchmark,score\nA,X,81.5\nB,X,"1,234"\n').results
-    assert list(results["reason"]) == ["", wording.NOT_A_NUMBER]
+    assert list(results["reason"]) == ["", reasons.NOT_A_NUMBER]
 
 
 @pytest.mark.parametrize("day", ["2026-01-01", "2026-05-13", "2026-08-11"])

@@ -15,8 +15,9 @@ from benchstitch.sources.limits import MAX_BENCHMARKS, check_count
 from benchstitch.sources.matching import NameIndex, located
 from benchstitch.sources.tags import tags_in
 from benchstitch.sources.units import PERCENT, SCALES
-from benchstitch.sources.wording import counted, listed, shortened
+from benchstitch.sources.wording import listed, shortened
 from benchstitch.tables import InputFile, Tables
+from benchstitch.wording import counted
 
 _CHANCE = ("chance", "random_baseline", "baseline", "floor")
 _CEILING = ("ceiling", "score_ceiling")

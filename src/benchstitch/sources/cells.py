@@ -19,6 +19,8 @@ _NUMBER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+# Terminal colours, control characters, byte order marks and zero-width spaces come along with pasted text.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
 _LONGEST_NUMBER = 60
 _ROUNDING = 1e-9
 
@@ -26,7 +28,9 @@ _ROUNDING = 1e-9
 def tidy(cell: object) -> str:
     """A cell as text on one line, with single spaces and accents composed."""
     text = " ".join(str(cell).split())
-    return text if text.isascii() else unicodedata.normalize("NFC", text).strip("\ufeff\u200b ")
+    if text.isascii() and text.isprintable():
+        return text
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def map_array(function: Callable[[Any], object], cells: np.ndarray) -> np.ndarray:

@@ -33,14 +33,15 @@ def read_dates(sheet: Sheet, headings: Headings, order: DateOrder | None) -> "pd
     """A user's column of dates, where a cell that cannot be read is an error."""
     cells = sheet.column(headings)
     filled = ~map_distinct(is_blank, cells).astype(bool)
-    dates = dates_or_missing(cells, order or _shown_order(sheet, cells.drop_duplicates()))
+    dates = dates_or_missing(cells, order or shown_order(sheet, headings))
     for row, text in cells[filled & dates.isna()].items():
         raise sheet.error(row, f'"{shortened(text)}" cannot be read as a date. Write it as 2026-03-25.')
     return dates
 
 
-def _shown_order(sheet: Sheet, cells: "pd.Series[Any]") -> DateOrder:
+def shown_order(sheet: Sheet, headings: Headings) -> DateOrder:
     """The order of day and month that the column itself proves."""
+    cells = sheet.column(headings).drop_duplicates()
     day_first, month_first = dates_or_missing(cells, "day-first"), dates_or_missing(cells, "month-first")
     only_day = cells[day_first.notna() & month_first.isna()]
     only_month = cells[month_first.notna() & day_first.isna()]

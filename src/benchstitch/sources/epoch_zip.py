@@ -12,17 +12,19 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from benchstitch.errors import DataError
-from benchstitch.sources import wording
+from benchstitch.settings import DateOrder
+from benchstitch.sources import reasons
 from benchstitch.sources.archive import Archive
 from benchstitch.sources.cells import map_array, parse_numbers, to_raw, web_link
-from benchstitch.sources.dates import dates_or_missing
-from benchstitch.sources.formats import read_comma_sheet
+from benchstitch.sources.dates import dates_or_missing, shown_order
+from benchstitch.sources.formats import read_exported_sheet
 from benchstitch.sources.headings import MODEL, SOURCE
 from benchstitch.sources.limits import MAX_BENCHMARKS, MAX_MODELS, MAX_RESULTS, check_count
 from benchstitch.sources.model_facts import latest_of_each_version, read_facts
 from benchstitch.sources.sheet import Headings, Sheet
-from benchstitch.sources.wording import counted, listed
+from benchstitch.sources.wording import listed
 from benchstitch.tables import BENCHMARKS, RESULTS, VERSIONS, InputFile, Tables, conform
+from benchstitch.wording import counted
 
 BENCHMARK_METADATA = "benchmark_metadata.csv"
 MODEL_METADATA = "model_metadata.csv"
@@ -35,7 +37,8 @@ _NUMBER_COLUMNS = {"scale": "scale", "chance": "random_baseline", "ceiling": "sc
 
 
 class EpochZip:
-    def __init__(self, file: InputFile) -> None:
+    def __init__(self, file: InputFile, date_order: DateOrder | None) -> None:
+        self._date_order = date_order
         self._archive = Archive(file)
         self.name = file.name
         self._root = self._find_root()
@@ -56,6 +59,11 @@ class EpochZip:
             f"{counted(len(files) - len(unreadable), 'score file')}, "
             f"with {counted(len(index), 'benchmark')} in the index."
         ]
+        silent = {"labs": versions["lab"] == "", "weights": versions["weights"] == "unknown"}
+        if absent := [fact for fact, is_silent in silent.items() if is_silent.all()]:
+            notes.append(
+                f"Warning: {MODEL_METADATA} gives no {' and no '.join(absent)}; --models can add them."
+            )
         if unreadable:
             notes.append(f"Skipped, as unreadable and outside the index: {listed(unreadable)}.")
         return Tables(
@@ -74,7 +82,7 @@ class EpochZip:
             sheet.require((heading,))
         sheet = sheet.where((sheet.column(("model_version",)) != "") & (sheet.column(("model_group",)) != ""))
         check_count(sheet.name, sheet.column(("model_group",)).nunique(), MAX_MODELS, "models")
-        versions = read_facts(sheet, dates_or_missing(sheet.column(("date",)))).assign(
+        versions = read_facts(sheet, self._dates(sheet, "date")).assign(
             version=sheet.column(("model_version",)), model=sheet.column(("model_group",))
         )
         return latest_of_each_version(versions)
@@ -105,7 +113,10 @@ class EpochZip:
     def _sheet(self, path: str, key_column: Headings) -> Sheet:
         if path not in self._paths:
             raise DataError(f"{self.name} has no {path}. Download the zip again, or put the file back.")
-        return read_comma_sheet(self._archive.read(self._root + path), key_column)
+        return read_exported_sheet(self._archive.read(self._root + path), key_column)
+
+    def _dates(self, sheet: Sheet, heading: str) -> "pd.Series[Any]":
+        return dates_or_missing(sheet.column((heading,)), self._date_order or shown_order(sheet, (heading,)))
 
     def _score_files(self) -> set[str]:
         tables = {path for path in self._paths if path.endswith(".csv") and "/" not in path}
@@ -128,14 +139,11 @@ class EpochZip:
         texts = ("benchmark", "source_file", "score_column", "superseded_by")
         catalogue = pd.DataFrame({name: sheet.column((name,)) for name in texts}).assign(
             in_index=sheet.flags(("in_eci",), default=False),
-            release_date=dates_or_missing(sheet.column(("release_date",))),
+            release_date=self._dates(sheet, "release_date"),
         )
         for name, heading in _NUMBER_COLUMNS.items():
             numbers = parse_numbers(sheet.column((heading,)))
-            default = np.array(BENCHMARKS[name][1])
-            catalogue[name] = np.where(
-                numbers.blank, default, to_raw(numbers.value, numbers.out_of, np.ones(1))
-            )
+            catalogue[name] = to_raw(numbers.value, numbers.out_of, np.ones(1))
         index = catalogue[catalogue["in_index"]]
         if index.empty:
             raise DataError(f"{sheet.name} marks no benchmark as in_eci. Download the zip again.")
@@ -172,15 +180,15 @@ class EpochZip:
         columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         rows = pd.DataFrame({name: pd.Series(cells, dtype=cells.dtype) for name, cells in columns.items()})
         numbers = parse_numbers(rows["score"])
-        reasons: dict[str, ArrayLike] = {
-            wording.NOT_IN_INDEX: ~rows["in_index"],
-            wording.NO_VERSION: rows["version"] == "",
-            wording.NO_SCORE: numbers.blank,
-            wording.NOT_A_NUMBER: numbers.unreadable,
-            wording.UNKNOWN_VERSION: ~rows["version"].isin(versions["version"].to_numpy(object)),
+        causes: dict[str, ArrayLike] = {
+            reasons.NOT_IN_INDEX: ~rows["in_index"],
+            reasons.NO_VERSION: rows["version"] == "",
+            reasons.NO_SCORE: numbers.blank,
+            reasons.NOT_A_NUMBER: numbers.unreadable,
+            reasons.UNKNOWN_VERSION: ~rows["version"].isin(versions["version"].to_numpy(object)),
         }
         rows["raw"] = to_raw(numbers.value, numbers.out_of, rows["scale"].to_numpy())
-        rows["reason"] = wording.first_reason(reasons)
+        rows["reason"] = reasons.first_reason(causes)
         return conform(rows, RESULTS), unreadable
 
     def _published(self) -> pd.DataFrame | None:
@@ -229,7 +237,7 @@ def apply_date_rules(tables: Tables) -> Tables:
     """Epoch's index leaves out those of its versions that are undated or from before 2023."""
     results, versions = tables.results, tables.versions[~tables.versions["own"]]
     reason = results["reason"]
-    rules = {wording.UNDATED: versions["date"].isna(), wording.BEFORE_2023: versions["date"] < FIRST_DAY}
+    rules = {reasons.UNDATED: versions["date"].isna(), reasons.BEFORE_2023: versions["date"] < FIRST_DAY}
     for cause, found in rules.items():
         reason = reason.mask((reason == "") & results["version"].isin(versions["version"][found]), cause)
     return replace(tables, results=results.assign(reason=reason))

@@ -43,9 +43,11 @@ def read_sheet(
     return sheet.where((sheet.cells != "").any(axis=1) & (sheet.cells != sheet.header).any(axis=1))
 
 
-def read_comma_sheet(file: InputFile, key_column: Headings) -> Sheet:
-    """A CSV file that a program wrote, so that there is no dialect to find."""
-    return to_sheet(file.name, _text_rows(file, separator=","), key_column)
+def read_exported_sheet(file: InputFile, key_column: Headings) -> Sheet:
+    """A CSV file that a program wrote, empty rows and all. It has commas unless someone saved it again."""
+    header = io.BytesIO(file.content).readline()
+    separator = None if b";" in header or b"\t" in header else ","
+    return to_sheet(file.name, _text_rows(file, separator), key_column)
 
 
 def refuse_web_page(file: InputFile) -> None:

@@ -1,7 +1,7 @@
 """A long or wide score table as one list of entries, with no meaning given to the numbers yet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +9,16 @@ import pandas as pd
 
 from benchstitch.errors import DataError
 from benchstitch.names import match_key
-from benchstitch.sources import wording
+from benchstitch.sources import reasons
 from benchstitch.sources.cells import is_blank, map_distinct, parse_numbers, web_link
 from benchstitch.sources.formats import read_sheet
 from benchstitch.sources.headings import BENCHMARK, FACTS, LINK, MODEL, SCORE, SOURCE, VARIANT
 from benchstitch.sources.limits import MAX_BENCHMARKS, MAX_MODELS, MAX_RESULTS, check_count
 from benchstitch.sources.matching import NameIndex, located
 from benchstitch.sources.sheet import Sheet
-from benchstitch.sources.wording import counted, listed
+from benchstitch.sources.wording import listed, shortened
 from benchstitch.tables import InputFile
+from benchstitch.wording import counted
 
 _SUMMARY = r"(average|avg|mean|median|total|overall)(score)?"
 _SUMMARY_NAME = re.compile(_SUMMARY)
@@ -36,8 +37,10 @@ class Layout:
     notes: tuple[str, ...]
 
 
-def read_layout(table: InputFile | pd.DataFrame, columns: Sequence[str], lone_model: str = "") -> Layout:
-    """`lone_model` names the model of a long table that has no column for it."""
+def read_layout(
+    table: InputFile | pd.DataFrame, columns: Sequence[str], known: Iterable[str] = (), lone_model: str = ""
+) -> Layout:
+    """A `known` benchmark's column always holds scores. `lone_model` replaces a missing model column."""
     sheet = read_sheet(table, MODEL + BENCHMARK, _LimitWatch(columns))
     is_long = _is_long(sheet)
     models = sheet.column(MODEL)
@@ -54,7 +57,7 @@ def read_layout(table: InputFile | pd.DataFrame, columns: Sequence[str], lone_mo
         if columns:
             notes.append(f"--columns is for wide tables, and has no effect on {sheet.name}.")
     else:
-        places = _named_columns(sheet, columns) if columns else _score_columns(sheet)
+        places = _named_columns(sheet, columns) if columns else _score_columns(sheet, known)
     entries = _entries(sheet, models, places, is_long)
     used = {*places, *_described_columns(sheet), sheet.find(BENCHMARK) if is_long else None}
     if unused := [heading for place, heading in enumerate(sheet.header) if heading and place not in used]:
@@ -88,12 +91,14 @@ def _named_columns(sheet: Sheet, columns: Sequence[str]) -> list[int]:
     return [sheet.require((heading,)) for heading in found]
 
 
-def _score_columns(sheet: Sheet) -> list[int]:
+def _score_columns(sheet: Sheet, known: Iterable[str]) -> list[int]:
     """The columns of a wide table in which numbers outnumber words."""
+    known_keys = set(map(match_key, known))
     places = []
     for place in _possible_score_columns(sheet):
         numbers = parse_numbers(sheet.cells[:, place])
-        if np.isfinite(numbers.value).sum() >= max(1, numbers.unreadable.sum()):
+        is_numeric = np.isfinite(numbers.value).sum() >= max(1, numbers.unreadable.sum())
+        if is_numeric or match_key(sheet.header[place]) in known_keys:
             places.append(place)
     if not places:
         raise DataError(
@@ -119,12 +124,12 @@ def _entries(sheet: Sheet, models: "pd.Series[str]", places: list[int], is_long:
     headed_percent = np.array(["%" in heading for heading in headings])[columns] & np.isnan(numbers.out_of)
     is_percent = headed_percent & (numbers.value[headed_percent] > 1).any()
     is_summary = map_distinct(lambda name: bool(_SUMMARY_NAME.fullmatch(name.lower())), models).to_numpy(bool)
-    reasons = {
-        wording.NO_MODEL: (models == "").to_numpy()[rows],
-        wording.NO_BENCHMARK: benchmarks == "",
-        wording.SUMMARY_ROW: is_summary[rows],
-        wording.NO_SCORE: numbers.blank,
-        wording.NOT_A_NUMBER: numbers.unreadable,
+    causes = {
+        reasons.NO_MODEL: (models == "").to_numpy()[rows],
+        reasons.NO_BENCHMARK: benchmarks == "",
+        reasons.SUMMARY_ROW: is_summary[rows],
+        reasons.NO_SCORE: numbers.blank,
+        reasons.NOT_A_NUMBER: numbers.unreadable,
     }
     texts = {
         "model": models.to_numpy()[rows],
@@ -132,7 +137,7 @@ def _entries(sheet: Sheet, models: "pd.Series[str]", places: list[int], is_long:
         "benchmark": benchmarks,
         "score_column": headings[columns],
         "typed": typed,
-        "reason": wording.first_reason(reasons),
+        "reason": reasons.first_reason(causes),
         "source": sheet.column(SOURCE).to_numpy()[rows],
         "link": map_distinct(web_link, sheet.column(LINK + SOURCE)).to_numpy()[rows],
     }
@@ -191,6 +196,6 @@ def describe(layout: Layout, entries: pd.DataFrame) -> list[str]:
         )
     for reason, rows in entries[entries["reason"] != ""].groupby("reason", sort=False):
         first = rows.iloc[0]
-        cell = f': "{wording.shortened(first["typed"])}"' if reason == wording.NOT_A_NUMBER else ""
+        cell = f': "{shortened(first["typed"])}"' if reason == reasons.NOT_A_NUMBER else ""
         notes.append(f"Left out {counted(len(rows), 'score')} ({reason}), first in row {first['row']}{cell}.")
     return notes

@@ -37,6 +37,12 @@ def read_facts(sheet: Sheet, dates: "pd.Series[Any]") -> pd.DataFrame:
     )
 
 
+def with_gaps(versions: pd.DataFrame) -> pd.DataFrame:
+    """A VERSIONS table with NA for every missing fact, so that it can be filled."""
+    blanked = versions.replace({"weights": {"unknown": ""}})
+    return blanked.mask(blanked == "")
+
+
 def latest_of_each_version(facts: pd.DataFrame) -> pd.DataFrame:
     return facts.sort_values("date", ascending=False, kind="stable").drop_duplicates("version").sort_index()
 

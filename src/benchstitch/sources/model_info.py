@@ -11,13 +11,20 @@ from benchstitch.sources.dates import read_dates
 from benchstitch.sources.epoch_zip import EpochZip
 from benchstitch.sources.formats import is_data_zip, read_sheet
 from benchstitch.sources.headings import FACTS, MODEL, RELEASE_DATE, VARIANT
-from benchstitch.sources.model_facts import MODEL_FACTS, agreed_facts, latest_of_each_version, read_facts
-from benchstitch.sources.wording import counted, listed
+from benchstitch.sources.model_facts import (
+    MODEL_FACTS,
+    agreed_facts,
+    latest_of_each_version,
+    read_facts,
+    with_gaps,
+)
+from benchstitch.sources.wording import listed
 from benchstitch.tables import VERSIONS, InputFile, Tables, conform
+from benchstitch.wording import counted
 
 
 def with_model_info(tables: Tables, file: InputFile, order: DateOrder | None) -> Tables:
-    known = EpochZip(file).versions() if is_data_zip(file) else _read_table(file, order)
+    known = EpochZip(file, order).versions() if is_data_zip(file) else _read_table(file, order)
     # Case alone is forgiven: punctuation tells "Command R" from "Command R+".
     known = known.assign(**{name: map_distinct(str.casefold, known[name]) for name in ("model", "version")})
     model, version = (map_distinct(str.casefold, tables.versions[name]) for name in ("model", "version"))
@@ -31,11 +38,9 @@ def with_model_info(tables: Tables, file: InputFile, order: DateOrder | None) ->
             "Give --models a file that spells them alike."
         )
 
-    versions = tables.versions.replace({"weights": {"unknown": ""}})
-    versions = versions.mask(versions == "")
     # A version's own row is the more exact, unless it belongs to another model than the one of this name.
     exact = own_row[(own_row["model"] == model) | ~has_model].drop(columns="model")
-    versions = versions.fillna(exact).fillna(agreed_facts(known, model))
+    versions = with_gaps(tables.versions).fillna(exact).fillna(agreed_facts(known, model))
     versions = versions.fillna(agreed_facts(own_row.assign(model=model), model))
     note = f"{file.name} describes {is_found.sum():,} of {counted(len(is_found), 'model')}"
     missing = "" if is_found.all() else f", but not {listed(is_found.index[~is_found])}"

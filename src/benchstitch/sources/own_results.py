@@ -9,12 +9,11 @@ import pandas as pd
 from benchstitch.errors import UnknownNameError
 from benchstitch.names import match_key, near_misses
 from benchstitch.settings import Settings
-from benchstitch.sources import wording
-from benchstitch.sources.cells import map_distinct
+from benchstitch.sources import reasons
 from benchstitch.sources.layout import Layout, describe, read_layout
 from benchstitch.sources.limits import MAX_BENCHMARKS, MAX_MODELS, MAX_RESULTS, check_count
 from benchstitch.sources.matching import NameIndex, located
-from benchstitch.sources.model_facts import agreed_facts
+from benchstitch.sources.own_models import place_versions
 from benchstitch.sources.quoted import quoted_to_raw
 from benchstitch.sources.score_table import benchmarks_of
 from benchstitch.sources.units import settle_units
@@ -32,56 +31,51 @@ def with_own_results(
 ) -> Tables:
     """`declared` scales and `described` benchmarks are those of --benchmark-info, by match key."""
     # With a table of the user's as the source, --columns is about that table.
-    layout = read_layout(file, settings.columns if tables.from_epoch else ())
+    layout = read_layout(file, settings.columns if tables.from_epoch else (), tables.benchmarks["benchmark"])
     entries, spelling_notes = unify_spellings(layout.entries)
     entries = with_version_ids(layout, entries)
     versions, version_notes = read_versions(layout, entries, settings.date_order)
-    placed = _place_versions(layout, versions, tables.versions)
+    placed, model_notes = place_versions(layout.sheet.name, versions, tables.versions)
     names, benchmark_notes = _match_benchmarks(layout, entries, tables.benchmarks, described)
-    ids = dict(zip(versions["version"], placed["version"], strict=True))
-    models = dict(zip(versions["version"], placed["model"], strict=True))
+    by_typed_id = placed.set_axis(pd.Index(versions["version"]))
     entries = entries.assign(
-        benchmark=map_distinct(lambda name: names.get(name, name), entries["benchmark"]),
-        model=entries["version"].map(models),
-        version=map_distinct(lambda version: ids.get(version, version), entries["version"]),
+        benchmark=entries["benchmark"].replace(names),
+        model=entries["version"].map(by_typed_id["model"]),
+        version=entries["version"].map(by_typed_id["version"]).fillna(entries["version"]),
     )
     entries, benchmarks, unit_notes = _read_scores(layout, entries, tables, settings, declared)
+    entries.loc[_source_has(entries, tables) & (entries["reason"] == ""), "reason"] = (
+        reasons.SOURCE_HAS_RESULT
+    )
 
-    theirs = tables.results[tables.results["reason"] == ""].merge(tables.versions[["version", "model"]])
-    pair = ["model", "benchmark"]
-    is_taken = pd.MultiIndex.from_frame(entries[pair]).isin(pd.MultiIndex.from_frame(theirs[pair]))
-    entries.loc[is_taken & (entries["reason"] == ""), "reason"] = wording.SOURCE_HAS_RESULT
-    notes = [*describe(layout, entries), *benchmark_notes, *unit_notes, *spelling_notes, *version_notes]
-    is_theirs = placed["model"].isin(tables.versions["model"].to_numpy(object))
-    if is_theirs.any():
-        joined = (
-            f"{typed} as {found}"
-            for typed, found in zip(versions["version"][is_theirs], placed["version"][is_theirs], strict=True)
-        )
-        notes.append(f"Joined to the source's models: {listed(joined)}.")
-    if not is_theirs.all():
-        notes.append(f"Your own models: {listed(placed['model'][~is_theirs].unique())}.")
-    if tables.already_pooled and len(names):
+    notes = [*describe(layout, entries), *model_notes, *benchmark_notes, *unit_notes]
+    if tables.already_pooled and names:
         notes.append(
-            "The source's scores are rescaled for chance and yours are taken to be so too. "
+            "Warning: the source's scores are rescaled for chance and yours are taken to be so too. "
             "To add raw scores, build from Epoch's zip."
         )
-
     is_new = ~placed["version"].isin(tables.versions["version"].to_numpy(object))
     new_versions = conform(placed[is_new].drop_duplicates("version").assign(own=True), VERSIONS)
     results = conform(entries.assign(file=layout.sheet.name, own=True), RESULTS)
-    joined_tables = replace(
+    joined = replace(
         tables,
         results=pd.concat([tables.results, results], ignore_index=True),
         versions=pd.concat([tables.versions, new_versions], ignore_index=True),
         benchmarks=benchmarks,
-        notes=(*tables.notes, *notes),
+        notes=(*tables.notes, *notes, *spelling_notes, *version_notes),
     )
     together = f"{file.name} with the source"
-    check_count(together, len(joined_tables.results), MAX_RESULTS, "results")
-    check_count(together, joined_tables.versions["model"].nunique(), MAX_MODELS, "models")
+    check_count(together, len(joined.results), MAX_RESULTS, "results")
+    check_count(together, joined.versions["model"].nunique(), MAX_MODELS, "models")
     check_count(together, len(benchmarks), MAX_BENCHMARKS, "benchmarks")
-    return joined_tables
+    return joined
+
+
+def _source_has(entries: pd.DataFrame, tables: Tables) -> np.ndarray:
+    """By model, not by variant: pooling keeps a model's best, so any of its variants could displace it."""
+    theirs = tables.results[tables.results["reason"] == ""].merge(tables.versions[["version", "model"]])
+    pair = ["model", "benchmark"]
+    return pd.MultiIndex.from_frame(entries[pair]).isin(pd.MultiIndex.from_frame(theirs[pair]))
 
 
 def _match_benchmarks(
@@ -106,35 +100,6 @@ def _match_benchmarks(
         close = near_misses(typed, known.names)[:2]
         new.append(f"{typed} (not the source's {' or '.join(close)})" if close else typed)
     return names, [f"Your own benchmarks: {'; '.join(new)}."] if new else []
-
-
-def _place_versions(layout: Layout, own: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
-    """`own` with the source's model and version wherever its names mean one."""
-    known_versions, known_models = (
-        NameIndex(source["version"], "variant"),
-        NameIndex(source["model"], "model"),
-    )
-    model_of = dict(zip(source["version"], source["model"], strict=True))
-    alone = source.drop_duplicates("model", keep=False)
-    only_version = dict(zip(alone["model"], alone["version"], strict=True))
-
-    def place(version: str, model: str, variant: str, row: int) -> tuple[str, str]:
-        with located(f"{layout.sheet.name}, row {row}"):
-            their_model = known_models.get(model) or model_of.get(known_versions.get(model))
-            their_version = known_versions.get(version)
-        if their_model is None and their_version is None:
-            return version, model
-        if their_version and model_of[their_version] == their_model:
-            return their_version, str(their_model)
-        if not variant and their_model in only_version:
-            return only_version[their_model], str(their_model)
-        # Which of the source's variants was run is not known, so the results make one of their own.
-        return f"{their_model or model} (own){'_' if variant else ''}{variant}", their_model or model
-
-    places = list(map(place, own["version"], own["model"], own["variant"], own["row"]))
-    placed = own.assign(version=[version for version, _ in places], model=[model for _, model in places])
-    facts = source.replace({"weights": {"unknown": ""}})
-    return placed.fillna(agreed_facts(facts.mask(facts == ""), placed["model"]))
 
 
 def _read_scores(

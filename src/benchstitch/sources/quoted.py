@@ -7,7 +7,7 @@ import pandas as pd
 
 from benchstitch.errors import DataError, UsageError
 from benchstitch.settings import ScoreUnit, Settings
-from benchstitch.sources import wording
+from benchstitch.sources import reasons
 from benchstitch.sources.cells import is_fraction, parse_numbers, tidy, to_raw
 from benchstitch.sources.layout import read_layout
 from benchstitch.sources.matching import NameIndex, located
@@ -46,15 +46,15 @@ def from_options(
 
 def from_file(file: InputFile | pd.DataFrame, benchmarks: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     """The scores of one or many models, from a long or wide table. Repeats are all kept."""
-    layout = read_layout(file, settings.columns, lone_model=DEFAULT_NAME)
+    layout = read_layout(file, settings.columns, benchmarks["benchmark"], lone_model=DEFAULT_NAME)
     entries = with_version_ids(layout, unify_spellings(layout.entries)[0])
-    entries = entries[~entries["reason"].isin((wording.NO_SCORE, wording.SUMMARY_ROW))]
+    entries = entries[~entries["reason"].isin((reasons.NO_SCORE, reasons.SUMMARY_ROW))]
     nameless = entries[
-        entries["reason"].isin((wording.NO_MODEL, wording.NO_BENCHMARK)) & entries["value"].notna()
+        entries["reason"].isin((reasons.NO_MODEL, reasons.NO_BENCHMARK)) & entries["value"].notna()
     ]
     for _, entry in nameless.iterrows():
         raise layout.sheet.error(entry["row"], f"{entry['reason']}. Fill it in, or remove the row.")
-    entries = entries[entries["reason"].isin(("", wording.NOT_A_NUMBER))]
+    entries = entries[entries["reason"].isin(("", reasons.NOT_A_NUMBER))]
     known = NameIndex(benchmarks["benchmark"], "benchmark")
     names = {}
     for _, entry in entries.drop_duplicates("benchmark").iterrows():

@@ -20,7 +20,11 @@ def read(inputs: Mapping[Role, InputFile], settings: Settings) -> Tables:
     info = BenchmarkInfo(inputs["benchmarks"]) if "benchmarks" in inputs else None
     scales, described = (info.scales, info.keys) if info else ({}, set())
     is_epochs_zip = is_data_zip(source)
-    tables = EpochZip(source).tables() if is_epochs_zip else read_score_table(source, settings, scales)
+    tables = (
+        EpochZip(source, settings.date_order).tables()
+        if is_epochs_zip
+        else read_score_table(source, settings, scales)
+    )
 
     # A script is a whole hub, so what it leaves untagged stays so. A table only overlays the hub.
     if tables.from_epoch and "hub" in inputs and not (own_tags and is_hub_script(own_tags)):

@@ -11,11 +11,12 @@ from benchstitch.errors import DataError
 from benchstitch.names import match_key
 from benchstitch.sources.cells import is_blank, map_distinct
 from benchstitch.sources.epoch_zip import file_stem
-from benchstitch.sources.formats import read_comma_sheet, read_sheet
+from benchstitch.sources.formats import read_exported_sheet, read_sheet
 from benchstitch.sources.headings import BENCHMARK, TAG_LIST
 from benchstitch.sources.sheet import Sheet
-from benchstitch.sources.wording import counted, listed
+from benchstitch.sources.wording import listed
 from benchstitch.tables import LIST_SEPARATOR, TAGS, InputFile, Tables, split_list
+from benchstitch.wording import counted
 
 SHIPPED_TAGS_NAME = "hub-tags.csv"
 SHIPPED_TAGS_DATE = "October and November 2026"
@@ -65,7 +66,7 @@ def _tag_list(text: str) -> str:
 
 @cache
 def _hub_spellings() -> dict[str, str]:
-    cells = read_comma_sheet(shipped_tags(), BENCHMARK).column(TAG_LIST)
+    cells = read_exported_sheet(shipped_tags(), BENCHMARK).column(TAG_LIST)
     return {match_key(tag): tag for cell in cells for tag in split_list(cell)}
 
 
@@ -76,7 +77,7 @@ def _read_entries(file: InputFile) -> pd.DataFrame:
 
         return parse_hub_script(file.content)
     is_shipped = file.content == shipped_tags().content
-    sheet = read_comma_sheet(file, BENCHMARK) if is_shipped else read_sheet(file, BENCHMARK)
+    sheet = read_exported_sheet(file, BENCHMARK) if is_shipped else read_sheet(file, BENCHMARK)
     sheet.require(TAG_LIST)
     entries = pd.DataFrame({"benchmark": sheet.column(BENCHMARK), "id": sheet.column(("id",))})
     for flag in _FLAGS:

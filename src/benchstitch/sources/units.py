@@ -9,7 +9,8 @@ from benchstitch.names import match_key
 from benchstitch.settings import ScoreUnit
 from benchstitch.sources.cells import is_fraction, to_raw
 from benchstitch.sources.sheet import Sheet
-from benchstitch.sources.wording import counted, listed, shortened
+from benchstitch.sources.wording import listed, shortened
+from benchstitch.wording import counted
 
 PERCENT = 0.01
 SCALES = {"fraction": 1.0, "percent": PERCENT}

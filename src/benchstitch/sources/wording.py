@@ -1,28 +1,11 @@
-"""The phrases that the readers' reasons, notes and errors share."""
+"""Text from a file, cut to fit in a message."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-NOT_IN_INDEX = "benchmark not in the index"
-NO_VERSION = "no model version"
-NO_MODEL = "no model name"
-NO_BENCHMARK = "no benchmark name"
-NO_SCORE = "no score"
-NOT_A_NUMBER = "score is not a number"
-UNKNOWN_VERSION = "version not in the metadata"
-UNDATED = "model has no release date"
-BEFORE_2023 = "model released before 2023"
-SUMMARY_ROW = "a summary, not a model"
-SOURCE_HAS_RESULT = "the source already has this result"
+from benchstitch.wording import listing
 
 _MOST_LISTED = 6
 _LONGEST_QUOTE = 60
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def shortened(text: str) -> str:
@@ -30,13 +13,4 @@ def shortened(text: str) -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    """The first few names, and how many more there are."""
-    every = list(names)
-    more = f" and {len(every) - _MOST_LISTED:,} more" if len(every) > _MOST_LISTED else ""
-    return "; ".join(map(shortened, every[:_MOST_LISTED])) + more
-
-
-def first_reason(reasons: Mapping[str, ArrayLike]) -> np.ndarray:
-    """For each row the first reason that holds, or ""."""
-    chosen = np.select([np.asarray(holds) for holds in reasons.values()], range(len(reasons)), len(reasons))
-    return np.array([*reasons, ""], object).take(chosen)
+    return listing(map(shortened, names), _MOST_LISTED)

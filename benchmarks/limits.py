@@ -1,0 +1,148 @@
+"""How fast, and in how much memory, input past each limit is refused; and how reading scales.
+
+    python benchmarks/limits.py
+
+Each case is read by a fresh process, so its time and peak memory include Python and the imports.
+Exits with 1 if a refusal takes over 2 s or 1 GB. Linux and macOS only.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from benchstitch.sources.limits import (
+    MAX_BENCHMARKS,
+    MAX_BYTES,
+    MAX_FILES,
+    MAX_MODELS,
+    MAX_RESULTS,
+    MAX_UNPACKED_BYTES,
+    MEGABYTE,
+)
+
+MOST_SECONDS = 2
+MOST_MEGABYTES = 1000
+READER = """
+import sys
+from benchstitch.errors import DataError
+from benchstitch.settings import Settings
+from benchstitch.sources.files import load
+from benchstitch.sources.read import read
+try:
+    print(f"{len(read({'source': load(sys.argv[1])}, Settings()).results):,} rows read")
+except DataError as error:
+    print(error)
+"""
+
+Writer = Callable[[Path], None]
+rng = random.Random(0)
+
+
+def text(lines: Iterable[str]) -> Writer:
+    def write(path: Path) -> None:
+        with path.open("w") as stream:
+            stream.writelines(lines)
+
+    return write
+
+
+def zipped(members: Iterable[tuple[str, Iterable[str]]]) -> Writer:
+    def write(path: Path) -> None:
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, lines in members:
+                with archive.open(name, "w") as stream:
+                    stream.writelines(line.encode() for line in lines)
+
+    return write
+
+
+def scores(count: int) -> str:
+    return ",".join(f"{rng.random():.4f}" for _ in range(count))
+
+
+def long_table(models: int, benchmarks: int) -> Iterator[str]:
+    yield "model,benchmark,score\n"
+    for model in range(models):
+        yield "".join(f"model {model},test {number},{rng.random():.4f}\n" for number in range(benchmarks))
+
+
+def wide_table(models: int, benchmarks: int) -> Iterator[str]:
+    yield "model" + "".join(f",test {number}" for number in range(benchmarks)) + "\n"
+    rows = [scores(benchmarks) for _ in range(1000)]
+    yield from (f"model {model},{rows[model % len(rows)]}\n" for model in range(models))
+
+
+def hub(versions: int, files: int, rows_in_a_file: int) -> Iterator[tuple[str, Iterable[str]]]:
+    header = "benchmark,in_eci,source_file,score_column,scale,random_baseline,score_ceiling\n"
+    yield "benchmark_metadata.csv", [header, *(f"test {n},True,{n}.csv,Score,1,0,1\n" for n in range(files))]
+    models = (
+        f"model-{n},Model {n},2025-01-{1 + n % 28:02},Lab {n % 50},API access\n" for n in range(versions)
+    )
+    yield (
+        "model_metadata.csv",
+        ["model_version,model_group,date,organization,accessibility\n", "".join(models)],
+    )
+    for number in range(files):
+        rows = (f"model-{rng.randrange(versions)},{rng.random()},A report\n" for _ in range(rows_in_a_file))
+        yield f"{number}.csv", ["Model version,Score,Source\n", "".join(rows)]
+
+
+def megabytes(count: int) -> Iterator[str]:
+    return ("0" * MEGABYTE for _ in range(count))
+
+
+REFUSED = {
+    "file over 200 MB": text(megabytes(MAX_BYTES // MEGABYTE + 1)),
+    "zip that unpacks to over 1 GB": zipped([("a.csv", megabytes(MAX_UNPACKED_BYTES // MEGABYTE + 1))]),
+    "zip of 5,001 files": zipped((f"{number}.csv", []) for number in range(MAX_FILES + 1)),
+    "zip of 2,000,200 results": zipped(hub(1000, 200, MAX_RESULTS // 200 + 1)),
+    "zip of 100,001 models": zipped(hub(MAX_MODELS + 1, 4, 100)),
+    "zip of 501 benchmarks": zipped(hub(1000, MAX_BENCHMARKS + 1, 100)),
+    "long table of 2,000,100 results": text(long_table(MAX_RESULTS // 100 + 1, 100)),
+    "long table of 100,001 models × 4": text(long_table(MAX_MODELS + 1, 4)),
+    "long table of 100,001 models × 19": text(long_table(MAX_MODELS + 1, 19)),
+    "long table of 501 benchmarks": text(long_table(3000, MAX_BENCHMARKS + 1)),
+    "wide table of 50,000 × 500 results": text(wide_table(50_000, MAX_BENCHMARKS)),
+    "wide table of 100,001 models × 19": text(wide_table(MAX_MODELS + 1, 19)),
+    "wide table of 501 benchmarks": text(wide_table(3000, MAX_BENCHMARKS + 1)),
+}
+READ = {
+    "zip of 8,000 versions in 200 files": zipped(hub(8_000, 200, 250)),
+    "zip of 80,000 versions in 200 files": zipped(hub(80_000, 200, 2_500)),
+    "long table at the limits": text(long_table(MAX_MODELS, 20)),
+    "wide table at the limits": text(wide_table(MAX_RESULTS // MAX_BENCHMARKS, MAX_BENCHMARKS)),
+}
+
+
+def measure(path: Path) -> tuple[float, float, float, str]:
+    """Seconds on the clock, seconds of processor, peak megabytes, and the reader's answer."""
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", READER, path], stdout=subprocess.PIPE, text=True) as reader:
+        answer = reader.stdout.read().strip()
+        usage = os.wait4(reader.pid, 0)[2]
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MEGABYTE
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak, answer
+
+
+def main() -> int:
+    missed = False
+    print("| input | clock, s | processor, s | peak, MB | answer |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "input"
+        for name, write in (REFUSED | READ).items():
+            write(path)
+            seconds, processor, peak, answer = measure(path)
+            if name in REFUSED and ("limit" not in answer or seconds > MOST_SECONDS or peak > MOST_MEGABYTES):
+                missed, answer = True, f"MISSED: {answer}"
+            print(f"| {name} | {seconds:.2f} | {processor:.2f} | {peak:.0f} | {answer} |", flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
