@@ -1,6 +1,7 @@
 """Everything that one build found, as frozen data. docs/snapshot-format.md describes each column."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -13,13 +14,21 @@ from numpy.typing import NDArray
 from benchstitch.fitting.curves import curve_draws
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.types import Curves, Floats, Parameters
+from benchstitch.numbering import Numbered, number
 from benchstitch.ranking.selection import COUNTED, USED
-from benchstitch.settings import Estimate, Settings
+from benchstitch.settings import Coverage, Estimate, Settings
 from benchstitch.tables import Role
 
 # Raise it when the same inputs and settings would give other numbers: it marks a break in history.
 METHOD_VERSION = 1
 GENERAL = ""  # in the `domain` column of `ranks`
+TABLES = ("benchmarks", "versions", "models", "variants", "domains", "ranks", "efforts", "results")
+ARRAYS = ("difficulty_draws", "slope_draws", "capability_draws", "own_offsets", "shrunk_offsets")
+# What a domain or a custom set says of a variant in place of the General board.
+SUBSET_COLUMNS = [
+    *("variant", "eci", "eci_low", "eci_high", "benchmarks", "borrowed"),
+    *("bound", "extrapolated", "ranked", "representative"),
+]
 
 
 class ScaleFacts(msgspec.Struct, frozen=True):
@@ -83,7 +92,9 @@ class Yardstick:
 
     @cached_property
     def curves(self) -> Curves:
-        difficulty, slope = (self.benchmarks[name].to_numpy(float, copy=True) for name in ("difficulty", "slope"))
+        difficulty, slope = (
+            self.benchmarks[name].to_numpy(float, copy=True) for name in ("difficulty", "slope")
+        )
         none = np.empty(0)
         drawn = Parameters(none, self.difficulty_draws.astype(float), self.slope_draws.astype(float))
         filled = curve_draws(Parameters(none, difficulty, slope), drawn)
@@ -98,7 +109,8 @@ class Yardstick:
 class SnapshotData(Yardstick):
     """`benchmarks`, `models` and `variants` are sorted by name, and the arrays follow them."""
 
-    results: pd.DataFrame
+    # The largest table by far, and one that boards do without.
+    load_results: Callable[[], pd.DataFrame]
     versions: pd.DataFrame
     models: pd.DataFrame
     variants: pd.DataFrame
@@ -113,14 +125,34 @@ class SnapshotData(Yardstick):
     origin: Origin | None = None
 
     @cached_property
+    def results(self) -> pd.DataFrame:
+        """Every raw row, with its fate."""
+        return self.load_results()
+
+    @cached_property
     def model_results(self) -> pd.DataFrame:
         """The results in the pooled fit."""
         return self.results[self.results["model_use"] == USED]
 
     @cached_property
+    def pooled(self) -> Numbered:
+        """The pooled fit's input, numbered as `models` and `benchmarks` are."""
+        return number(self.model_results, "model", self.benchmarks["benchmark"])
+
+    @cached_property
+    def fitted(self) -> Parameters:
+        return Parameters(self.models["eci"].to_numpy(), self.curves.difficulty, self.curves.slope)
+
+    @cached_property
     def variant_results(self) -> pd.DataFrame:
         """The results behind the variants' scores, borrowed ones included."""
         return self.results[self.results["variant_use"].isin(COUNTED)]
+
+    def board_ranks(self, domain: str, coverage: Coverage, estimate: Estimate) -> pd.DataFrame:
+        ranks = self.ranks
+        return ranks[
+            (ranks["domain"] == domain) & (ranks["coverage"] == coverage) & (ranks["estimate"] == estimate)
+        ]
 
     def variant_samples(self, positions: NDArray[np.intp], estimate: Estimate = "own") -> Floats:
         """(variants, draws) paired samples for these rows of `variants`."""
@@ -131,3 +163,8 @@ class SnapshotData(Yardstick):
 
 def estimate_column(estimate: Estimate) -> str:
     return "eci_shrunk" if estimate == "shrunk" else "eci"
+
+
+def coverage_suffix(coverage: Coverage) -> str:
+    """What ends the columns `ranked`, `missing_areas` and `representative` under this rule."""
+    return "_strict" if coverage == "strict" else ""

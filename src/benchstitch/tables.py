@@ -4,7 +4,7 @@ Text that is missing is "", never NA. Numbers that are missing are NaN, and date
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -121,3 +121,25 @@ def to_fraction(score: np.ndarray, benchmarks: pd.DataFrame) -> np.ndarray:
     """The inverse of `rescale`; the last axis of `score` runs over the rows of `benchmarks`."""
     chance, ceiling = benchmarks["chance"].to_numpy(), benchmarks["ceiling"].to_numpy()
     return np.asarray(chance + score * (ceiling - chance))
+
+
+def fractions(results: pd.DataFrame, benchmarks: pd.DataFrame) -> pd.Series:
+    """Each result as a fraction of its benchmark's raw scale."""
+    return results["raw"] * results["benchmark"].map(benchmarks.set_index("benchmark")["scale"]).astype(float)
+
+
+def out_of_range(results: pd.DataFrame, benchmarks: pd.DataFrame) -> pd.DataFrame:
+    """The results so far above full marks that their unit must have slipped."""
+    return results[fractions(results, benchmarks) > 1.5]
+
+
+def without_own_rows(tables: Tables) -> Tables:
+    """Without what --add joined, and without the notes, which may name it."""
+    results, versions, benchmarks = (
+        table[~table["own"]].reset_index(drop=True)
+        for table in (tables.results, tables.versions, tables.benchmarks)
+    )
+    benchmarks["superseded_by"] = benchmarks["superseded_by"].mask(
+        benchmarks["superseded_by"].isin(tables.benchmarks.loc[tables.benchmarks["own"], "benchmark"]), ""
+    )
+    return replace(tables, results=results, versions=versions, benchmarks=benchmarks, notes=())

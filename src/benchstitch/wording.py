@@ -1,6 +1,7 @@
 """Small pieces of English that messages, the terminal and the site share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 
 def counted(number: int, noun: str) -> str:
@@ -17,6 +18,55 @@ def listing(items: Iterable[str], most: int = 8, last: str = "and") -> str:
 
 def chance(share: float) -> str:
     """A share of samples, never rounded to a certainty."""
-    if share != share:
+    if _missing(share):
         return ""
     return "<1%" if share < 0.005 else ">99%" if share >= 0.995 else f"{share:.0%}"
+
+
+def _missing(value: Any) -> bool:
+    return value is None or str(value) in ("nan", "<NA>", "NaT")
+
+
+def figure(value: Any, form: str = ".1f") -> str:
+    """A number or a date in this format; "" if it is missing. Zero never has a minus sign."""
+    if _missing(value):
+        return ""
+    text = format(value, form)
+    return format(0.0, form) if text.startswith("-") and not text.strip("-0.%") else text
+
+
+def span(low: Any, high: Any, form: str = ".1f") -> str:
+    first, last = figure(low, form), figure(high, form)
+    if first == last and form == ".0f":
+        return first
+    return first and (f"{first} to {last}" if first[0] in "+-" else f"{first}–{last}")
+
+
+def bounded(value: float, bound: str) -> str:
+    """A capability, shown as a bound where the clip alone set it."""
+    return {"at most": "≤ ", "at least": "≥ ", "between": "≈ "}.get(bound, "") + figure(value)
+
+
+def bounded_span(low: float, high: float, bound: str) -> str:
+    """Its interval, which is open on the side of a bound."""
+    if bound in ("at most", "at least") and not _missing(low):
+        return f"up to {figure(high)}" if bound == "at most" else f"from {figure(low)}"
+    return span(low, high)
+
+
+def marks(row: Mapping[Any, Any]) -> list[str]:
+    """The few words that go with a row wherever it is shown."""
+    words = {
+        "yours": row.get("own"),
+        "new": row.get("new"),
+        "anchor": row.get("anchor"),
+        f"{row.get('borrowed')} borrowed": row.get("borrowed"),
+        "extrapolated": row.get("extrapolated") and not row.get("bound"),
+        "own and shrunk disagree": row.get("disagrees"),
+    }
+    return [word for word, applies in words.items() if applies]
+
+
+def raw_score(raw: Any, scale: float, percentage: bool) -> str:
+    """A raw score as people quote it."""
+    return figure(raw * scale, ".1%") if percentage else figure(raw, ".4g")

@@ -25,9 +25,8 @@ MAX_ATTEMPTS = 50
 
 @dataclass(frozen=True)
 class Solution:
-    """The optimum in the fit's own units, laid out as the kernel wants it."""
-
-    theta: Floats
+    theta: Floats  # in the fit's own units, laid out as the kernel wants it
+    published: Parameters
     objective: float
 
 
@@ -50,7 +49,9 @@ def _first_guess(scores: Scores) -> Floats:
     guess = _unpack(theta, scores.benchmarks)
     guess.slope[:] = 1.0
     for _ in range(30):
-        guess.difficulty[:] = np.bincount(scores.benchmark, guess.capability[scores.unit] - logit) / per_benchmark
+        guess.difficulty[:] = (
+            np.bincount(scores.benchmark, guess.capability[scores.unit] - logit) / per_benchmark
+        )
         guess.capability[:] = np.bincount(scores.unit, guess.difficulty[scores.benchmark] + logit) / per_unit
     return np.clip(theta, -newton.LOCATION_LIMIT, newton.LOCATION_LIMIT)
 
@@ -64,24 +65,35 @@ def _leave_wrong_basins(scores: Scores, theta: Floats) -> bool:
         error = predict(capability[scores.unit], difficulty, slope) - scores.clipped
         return np.bincount(scores.unit, error**2) + newton.PENALTY / (len(theta) - 1) * capability**2
 
-    elsewhere = place(scores, fitted.difficulty, fitted.slope, (-newton.LOCATION_LIMIT, newton.LOCATION_LIMIT))
+    elsewhere = place(
+        scores, fitted.difficulty, fitted.slope, (-newton.LOCATION_LIMIT, newton.LOCATION_LIMIT)
+    )
     better = loss(elsewhere) < loss(fitted.capability) - 1e-10
     fitted.capability[better] = elsewhere[better]
     return bool(better.any())
 
 
-def solve(scores: Scores, pinned: int) -> Solution:
+def solve(scores: Scores, scale: Scale, pinned: int) -> Solution:
     """The optimum, with the slope of benchmark `pinned` held at 1."""
     theta, rows = _first_guess(scores), _rows(scores)
     free = np.arange(len(theta)) != 2 * pinned + 1
-    with one_blas_thread():
-        for _ in range(MAX_BASIN_ROUNDS):
-            objective = newton.minimise(rows, theta, free, CENTRAL_TOLERANCE)
-            if np.isnan(objective):
-                break
-            if not _leave_wrong_basins(scores, theta):
-                return Solution(theta, objective)
-    raise FitError("The fit did not converge. Check that the benchmarks share models and that higher is better.")
+    for _ in range(MAX_BASIN_ROUNDS):
+        objective = newton.minimise(rows, theta, free, CENTRAL_TOLERANCE)
+        if np.isnan(objective):
+            break
+        if _leave_wrong_basins(scores, theta):
+            continue
+        central = _unpack(theta, scores.benchmarks)
+        if _usable(scale, central.capability):
+            return Solution(theta, scale.apply(central), objective)
+        if scale.anchors:
+            raise FitError(
+                "The anchor with the higher value does not fit higher. Swap or change the anchors."
+            )
+        raise FitError("Every model fits the same, so there is no scale. Check the score columns.")
+    raise FitError(
+        "The fit did not converge. Check that the benchmarks share models and that higher is better."
+    )
 
 
 def _usable(scale: Scale, capability: Floats) -> np.ndarray:
@@ -132,7 +144,9 @@ def _draw(
             if not len(wanted):
                 return redrawn
             redrawn += len(wanted)
-        raise FitError("The draws keep losing the scale. Use more results, or anchors that are further apart.")
+        raise FitError(
+            "The draws keep losing the scale. Use more results, or anchors that are further apart."
+        )
 
     redrawn, tasks = 0, range(0, draws, DRAWS_PER_TASK)
     for first, extra in zip(tasks, in_parallel(fill, tasks), strict=True):
@@ -141,7 +155,7 @@ def _draw(
     return thetas, redrawn
 
 
-def at_bounds(theta: Floats, benchmarks: int) -> tuple[np.ndarray, np.ndarray]:
+def _at_bounds(theta: Floats, benchmarks: int) -> tuple[np.ndarray, np.ndarray]:
     """Which models and which benchmarks the fit would have pushed further than it may."""
     fitted = _unpack(theta, benchmarks)
     slope_held = (fitted.slope <= newton.SLOPE_MIN) | (fitted.slope >= newton.SLOPE_MAX)
@@ -151,6 +165,7 @@ def at_bounds(theta: Floats, benchmarks: int) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
+@one_blas_thread()
 def fit_least_squares(
     scores: Scores,
     scale: Scale,
@@ -161,18 +176,13 @@ def fit_least_squares(
     seed: int = 0,
     progress: Progress = SILENT,
 ) -> PooledFit:
-    solution = solve(scores, pinned)
-    central = _unpack(solution.theta, scores.benchmarks)
-    if not _usable(scale, central.capability):
-        if scale.anchors:
-            raise FitError("The anchor with the higher value does not fit higher. Swap or change the anchors.")
-        raise FitError("Every model fits the same, so there is no scale. Check the score columns.")
+    solution = solve(scores, scale, pinned)
     thetas, redrawn = _draw(
         scores, solution.theta, pinned, scale, draws=draws, resample=resample, seed=seed, progress=progress
     )
-    estimate, drawn = scale.apply(central), scale.apply(_unpack(thetas, scores.benchmarks))
+    estimate, drawn = solution.published, scale.apply(_unpack(thetas, scores.benchmarks))
     low, high = interval(estimate.capability, drawn.capability.T)
-    models_held, benchmarks_held = at_bounds(solution.theta, scores.benchmarks)
+    models_held, benchmarks_held = _at_bounds(solution.theta, scores.benchmarks)
     return PooledFit(
         estimate,
         drawn,

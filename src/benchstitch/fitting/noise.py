@@ -30,17 +30,28 @@ class Noise:
         """One over the variance of the capability that a single result would give."""
         return (slope * expected * (1 - expected) / self.scatter(expected, benchmark)) ** 2
 
-    def outcomes(self, score: Floats, benchmark: Ints) -> Floats:
-        """(rows, 256) equally likely scores that each result might have been instead.
+    def distance(self, score: Floats, expected: Floats, benchmark: Ints) -> Floats:
+        """How many of the benchmark's standard errors lie between two scores."""
+        return (self._angle(score) - self._angle(expected)) / self._angle_scatter(benchmark)
 
-        The noise is added to an angle on which it has the same size everywhere, so a result that
-        fell near 0 by bad luck is not also taken to be precise.
+    def moved(self, score: Floats, distance: Floats, benchmark: Ints) -> Floats:
+        """The score at this `distance`, kept between 0 and 1."""
+        angle = np.clip(self._angle(score) + distance * self._angle_scatter(benchmark), -np.pi / 2, np.pi / 2)
+        return np.asarray(np.clip(0.5 + 0.5 * np.sqrt(1 + self.floor) * np.sin(angle), 0.0, 1.0))
+
+    def outcomes(self, score: Floats, benchmark: Ints) -> Floats:
+        """(rows, 256) equally likely scores that each result might have been instead."""
+        return np.clip(self.moved(score[:, None], _QUANTILES, benchmark[:, None]), SCORE_CLIP, 1 - SCORE_CLIP)
+
+    def _angle(self, score: Floats) -> Floats:
+        """A scale on which the noise has one size everywhere.
+
+        On it, a result that fell near 0 by bad luck is not also taken to be precise.
         """
-        radius = np.sqrt(1 + self.floor)
-        angle = np.arcsin((2 * score - 1) / radius)[:, None]
-        angle = angle + 2 * self.sigma[benchmark, None] / radius * _QUANTILES
-        moved = 0.5 + 0.5 * radius * np.sin(np.clip(angle, -np.pi / 2, np.pi / 2))
-        return np.clip(moved, SCORE_CLIP, 1 - SCORE_CLIP)
+        return np.asarray(np.arcsin((2 * score - 1) / np.sqrt(1 + self.floor)))
+
+    def _angle_scatter(self, benchmark: Ints) -> Floats:
+        return np.asarray(2 * self.sigma[benchmark] / np.sqrt(1 + self.floor))
 
 
 def _shape(expected: Floats, floor: float) -> Floats:
@@ -72,9 +83,9 @@ def measure_noise(scores: Scores, fitted: Parameters) -> Noise:
     def given(floor: float) -> tuple[float, Noise]:
         # A ratio of sums, so that one stray result near 0 cannot set a whole benchmark's scatter.
         weight = freedom * _shape(expected, floor)
-        variance = (np.bincount(on, squared, scores.benchmarks) + PRIOR_RESULTS * squared.sum() / weight.sum()) / (
-            np.bincount(on, weight, scores.benchmarks) + PRIOR_RESULTS
-        )
+        variance = (
+            np.bincount(on, squared, scores.benchmarks) + PRIOR_RESULTS * squared.sum() / weight.sum()
+        ) / (np.bincount(on, weight, scores.benchmarks) + PRIOR_RESULTS)
         noise = Noise(np.maximum(np.sqrt(variance), SMALLEST_SIGMA), floor)
         modelled = noise.scatter(expected, on) ** 2
         return float(np.sum(freedom * np.log(modelled) + squared / modelled)), noise

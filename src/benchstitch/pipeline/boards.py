@@ -1,19 +1,20 @@
 """The ranks of each board."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from benchstitch.pipeline.scoring import Scored, score_units
+from benchstitch.pipeline.scoring import Scored, samples_per_draw, score_units
+from benchstitch.progress import Progress
+from benchstitch.ranking.coverage import LISTED, RANKED, domains
 from benchstitch.ranking.line_up import representatives
 from benchstitch.ranking.ranks import rank_table
-from benchstitch.ranking.selection import BORROWED
-from benchstitch.snapshot import Yardstick
-
-# On a domain or a custom set: this many results list a row, and this many rank it.
-LISTED, RANKED = 2, 3
+from benchstitch.ranking.selection import BORROWED, COUNTED
+from benchstitch.settings import Coverage, Estimate
+from benchstitch.snapshot import GENERAL, SUBSET_COLUMNS, Yardstick, coverage_suffix, estimate_column
 
 
 def variant_ranks(
@@ -29,7 +30,11 @@ def variant_ranks(
 
 
 def score_subset(
-    results: pd.DataFrame, unit: str, benchmarks: Collection[str], yardstick: Yardstick, per_draw: int | None = None
+    results: pd.DataFrame,
+    unit: str,
+    benchmarks: Collection[str],
+    yardstick: Yardstick,
+    per_draw: int | None = None,
 ) -> Scored | None:
     """The units that have enough results on these benchmarks, scored on them alone; None if none has."""
     rows = results[results["benchmark"].isin(benchmarks)]
@@ -47,7 +52,11 @@ def count_borrowed(scored: Scored, results: pd.DataFrame) -> NDArray[np.int64]:
 
 
 def subset_board(
-    results: pd.DataFrame, variants: pd.DataFrame, benchmarks: Collection[str], yardstick: Yardstick, per_draw: int
+    results: pd.DataFrame,
+    variants: pd.DataFrame,
+    benchmarks: Collection[str],
+    yardstick: Yardstick,
+    per_draw: int,
 ) -> tuple[pd.DataFrame, pd.DataFrame] | None:
     """The variants' scores and their ranks on a domain or a custom set."""
     scored = score_subset(results, "variant", benchmarks, yardstick, per_draw)
@@ -57,3 +66,30 @@ def subset_board(
     described = table.merge(variants[["variant", "model", "pro", "effort_order"]], how="left")
     table["representative"] = representatives(described, table["ranked"], fewest=0)
     return table, variant_ranks(table, "eci", scored.samples, table["ranked"], table["representative"])
+
+
+def general_ranks(
+    variants: pd.DataFrame, samples: dict[Estimate, NDArray[np.float32]]
+) -> Iterator[pd.DataFrame]:
+    for rule in get_args(Coverage):
+        ranked, representative = (
+            variants[name + coverage_suffix(rule)] for name in ("ranked", "representative")
+        )
+        for estimate, paired in samples.items():
+            ranks = variant_ranks(variants, estimate_column(estimate), paired, ranked, representative)
+            yield ranks.assign(domain=GENERAL, coverage=rule, estimate=estimate)
+
+
+def domain_boards(
+    rows: pd.DataFrame, variants: pd.DataFrame, yardstick: Yardstick, progress: Progress
+) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
+    """The scores on every domain that lists anyone, and each one's ranks."""
+    results, per_draw = rows[rows["variant_use"].isin(COUNTED)], samples_per_draw(len(variants))
+    members = {tag: names for tag, names in domains(yardstick.benchmarks).items() if len(names) >= LISTED}
+    tables, ranks = [variants[SUBSET_COLUMNS].head(0).assign(domain=GENERAL)], []
+    for done, (domain, names) in enumerate(members.items(), 1):
+        if board := subset_board(results, variants, names, yardstick, per_draw):
+            tables.append(board[0].assign(domain=domain))
+            ranks.append(board[1].assign(domain=domain, coverage="plain", estimate="own"))
+        progress.step("Ranking domains", done, len(members))
+    return pd.concat(tables, ignore_index=True), ranks

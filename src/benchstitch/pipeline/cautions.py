@@ -9,7 +9,7 @@ from benchstitch.fitting.types import Ints, Scores
 from benchstitch.pipeline.pooling import Pooled
 from benchstitch.ranking.selection import MIN_BENCHMARKS, UNLINKED
 from benchstitch.snapshot import Agreement
-from benchstitch.tables import Tables
+from benchstitch.tables import Tables, out_of_range
 from benchstitch.wording import counted, listing
 
 BACKWARDS_CORRELATION, BACKWARDS_MODELS = -0.3, 5
@@ -34,7 +34,9 @@ def _narrow_cut(item: Ints, link: Ints, position: np.ndarray, fewest: int, wides
     """The smaller side of a cut through the ordered items that at most `widest` links cross."""
     count, place = len(position), np.argsort(np.argsort(position))
     span = pd.Series(place[item]).groupby(link).agg(["min", "max"])
-    crossing = np.cumsum(np.bincount(span["min"], minlength=count) - np.bincount(span["max"], minlength=count))
+    crossing = np.cumsum(
+        np.bincount(span["min"], minlength=count) - np.bincount(span["max"], minlength=count)
+    )
     cuts = np.arange(fewest - 1, count - fewest)
     if not len(cuts) or crossing[cuts].min() > widest:
         return None
@@ -84,6 +86,8 @@ def cautions(tables: Tables, rows: pd.DataFrame, pooled: Pooled) -> Iterator[str
         )
     if held := [*models[list(fit.models_at_bound)], *fitted[list(fit.benchmarks_at_bound)]]:
         yield f"Warning: the fit holds a parameter of {listing(held)} at its bound."
+    if slipped := sorted(out_of_range(rows, tables.benchmarks)["benchmark"].unique()):
+        yield f"Warning: {listing(slipped)} has scores far above 100%, which count as full marks. Check the unit."
     yield from _weak_links(pooled)
     tags = tables.benchmarks.set_index("benchmark")["tags"][fitted]
     if (tags == "").any() and (tables.from_epoch or (tags != "").any()):
@@ -97,4 +101,8 @@ def agreement(published: pd.DataFrame | None, models: pd.DataFrame) -> Agreement
     theirs = published.drop_duplicates("model").set_index("model")["eci"]
     apart = (models.set_index("model")["eci"] - theirs).abs()
     apart = apart[np.isfinite(apart)]
-    return Agreement(len(apart), float(apart.mean()), float(apart.max()), str(apart.idxmax())) if len(apart) else None
+    return (
+        Agreement(len(apart), float(apart.mean()), float(apart.max()), str(apart.idxmax()))
+        if len(apart)
+        else None
+    )

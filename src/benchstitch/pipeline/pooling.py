@@ -7,19 +7,21 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from benchstitch.errors import DataError, UnknownNameError
+from benchstitch.errors import DataError, FitError, UnknownNameError
 from benchstitch.fitting.least_squares import fit_least_squares
 from benchstitch.fitting.types import UNANCHORED_SD, PooledFit, Scale
 from benchstitch.names import find_name
-from benchstitch.pipeline.arrays import Numbered, number
+from benchstitch.numbering import Numbered, number
 from benchstitch.progress import Progress
 from benchstitch.ranking.selection import MIN_BENCHMARKS, TOO_FEW, UNINFORMATIVE, UNLINKED, USED, select_best
 from benchstitch.settings import Settings
 from benchstitch.snapshot import ScaleFacts
 from benchstitch.tables import EPOCH_ANCHORS, EPOCH_PINNED_BENCHMARK, Tables, rescale
+from benchstitch.wording import listing
 
 ECI_LIMITS = (-100.0, 300.0)
 MIN_MODELS = 3
+MAX_BAYES_MODELS = 10_000  # every posterior draw is held in memory
 
 Anchors = tuple[tuple[str, float], ...]
 
@@ -56,7 +58,9 @@ def _anchors(tables: Tables, settings: Settings, models: pd.Series) -> Anchors:
     try:
         anchors = tuple((find_name(name, known, "pooled model"), value) for name, value in settings.anchors)
     except UnknownNameError as error:
-        raise DataError(f"{error}\nAn --anchor is a model with {MIN_BENCHMARKS} benchmarks or more.") from None
+        raise DataError(
+            f"{error}\nAn --anchor is a model with {MIN_BENCHMARKS} benchmarks or more."
+        ) from None
     if len({name for name, _ in anchors}) == 1:
         raise DataError(f'Both anchors are "{anchors[0][0]}". Name two different models.')
     return anchors
@@ -66,7 +70,9 @@ def _unlinked(numbered: Numbered, anchors: Anchors) -> pd.Index:
     """The rows outside the anchors' group, or outside the largest group."""
     scores = numbered.scores
     nodes = scores.units + scores.benchmarks
-    links = coo_array((np.ones(len(scores.unit)), (scores.unit, scores.units + scores.benchmark)), (nodes, nodes))
+    links = coo_array(
+        (np.ones(len(scores.unit)), (scores.unit, scores.units + scores.benchmark)), (nodes, nodes)
+    )
     group = connected_components(links, directed=False)[1]
     anchored = {group[numbered.units.get_loc(name)] for name, _ in anchors}
     if len(anchored) > 1:
@@ -119,7 +125,16 @@ def pool(tables: Tables, rows: pd.DataFrame, settings: Settings, progress: Progr
     numbered = number(rows[use == USED], "model")
     scores, scale = numbered.scores, numbered_scale(numbered, anchors)
     if settings.method == "bayes":
-        fit = bayes.fit_bayes(scores, scale, draws=settings.draws, seed=settings.seed, progress=progress)
+        if scores.units > MAX_BAYES_MODELS:
+            raise DataError(
+                f"--method bayes takes {MAX_BAYES_MODELS:,} models at most, not {scores.units:,}. Use least squares."
+            )
+        try:
+            fit = bayes.fit_bayes(scores, scale, draws=settings.draws, seed=settings.seed, progress=progress)
+        except bayes.NoiselessBenchmarkError as error:
+            raise FitError(
+                f"{error}\nLook at {listing(numbered.benchmarks[list(error.benchmarks)])}."
+            ) from None
     else:
         fit = fit_least_squares(
             scores,
@@ -130,4 +145,6 @@ def pool(tables: Tables, rows: pd.DataFrame, settings: Settings, progress: Progr
             seed=settings.seed,
             progress=progress,
         )
-    return Pooled(use, numbered, fit, _scale_facts(fit.estimate.capability, anchors, from_epoch=tables.from_epoch))
+    return Pooled(
+        use, numbered, fit, _scale_facts(fit.estimate.capability, anchors, from_epoch=tables.from_epoch)
+    )

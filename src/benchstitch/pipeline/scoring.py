@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from benchstitch.fitting.placing import place, sample
 from benchstitch.fitting.types import SCORE_CLIP
 from benchstitch.intervals import interval
-from benchstitch.pipeline.arrays import Numbered, number
+from benchstitch.numbering import Numbered, number
 from benchstitch.ranking.coverage import missing_areas
 from benchstitch.ranking.selection import MIN_BENCHMARKS
 from benchstitch.snapshot import Yardstick
@@ -39,7 +39,9 @@ def score_units(rows: pd.DataFrame, unit: str, yardstick: Yardstick, per_draw: i
     scores, first = numbered.scores, numbered.scores.starts[:-1]
     eci = place(scores, curves.difficulty, curves.slope, curves.limits)
     noise = yardstick.noise if summary.settings.intervals == "noise" else None
-    samples = sample(scores, eci, curves, noise, per_draw or samples_per_draw(scores.units), summary.settings.seed)
+    samples = sample(
+        scores, eci, curves, noise, per_draw or samples_per_draw(scores.units), summary.settings.seed
+    )
     low, high = interval(eci, samples)
 
     at_floor, at_ceiling = scores.score <= SCORE_CLIP, scores.score >= 1 - SCORE_CLIP

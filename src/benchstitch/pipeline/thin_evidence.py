@@ -1,6 +1,6 @@
 """What mends a thin row, and what shows how thin it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from benchstitch.fitting.curves import predict
 from benchstitch.fitting.placing import place, place_without_each
 from benchstitch.fitting.shrinkage import Family, shrink
-from benchstitch.fitting.types import Floats
+from benchstitch.fitting.types import Floats, Ints
 from benchstitch.intervals import interval
 from benchstitch.pipeline.scoring import Scored
 from benchstitch.ranking.effort import NO_SETTING, RUNGS
@@ -64,7 +64,8 @@ def shrunk_estimates(scored: Scored, variants: pd.DataFrame, yardstick: Yardstic
     family = Family(
         model=pd.factorize(variants["model"])[0],
         covariates=np.column_stack([design[rung], variants["pro"], *background]).astype(float),
-        effect_sd=spread * np.r_[np.where(is_step, STEP_SD, OFF_LADDER_SD), OFF_LADDER_SD, [VAGUE_SD] * len(background)],
+        effect_sd=spread
+        * np.r_[np.where(is_step, STEP_SD, OFF_LADDER_SD), OFF_LADDER_SD, [VAGUE_SD] * len(background)],
         kind=np.select([variants["effort"] == "none", variants["effort"] == NO_SETTING], [1, 2]),
         centre=centre + expected_offset[rung],
         spread=spread,
@@ -75,8 +76,14 @@ def shrunk_estimates(scored: Scored, variants: pd.DataFrame, yardstick: Yardstic
     samples, effects = posterior.sample(per_draw, summary.settings.seed)
     low, high = interval(posterior.capability, samples)
     variances, effort = posterior.variances, slice(design.shape[1])
-    learned = {"model level": variances.level, "shared residual": variances.shared, "own residual": variances.own}
-    learned |= {f"variant {kind}": each for kind, each in zip(DEVIATION_KINDS, variances.deviation, strict=False)}
+    learned = {
+        "model level": variances.level,
+        "shared residual": variances.shared,
+        "own residual": variances.own,
+    }
+    learned |= {
+        f"variant {kind}": each for kind, each in zip(DEVIATION_KINDS, variances.deviation, strict=False)
+    }
     return Shrunk(
         pd.DataFrame({"eci_shrunk": posterior.capability, "eci_shrunk_low": low, "eci_shrunk_high": high}),
         samples,
@@ -89,16 +96,57 @@ def shrunk_estimates(scored: Scored, variants: pd.DataFrame, yardstick: Yardstic
     )
 
 
-def evidence(scored: Scored, borrowed: NDArray[np.bool_], yardstick: Yardstick) -> tuple[pd.DataFrame, pd.DataFrame]:
+def evidence(
+    scored: Scored, borrowed: NDArray[np.bool_], yardstick: Yardstick
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """What each result contributes, by its row's label, and what that adds up to for each variant."""
     scores, curves = scored.numbered.scores, yardstick.curves
     eci, on = scored.table["eci"].to_numpy()[scores.unit], scores.benchmark
     predicted = predict(eci, curves.difficulty[on], curves.slope[on])
     information = yardstick.noise.information(predicted, curves.slope[on], on) + 1e-300
     share = information / np.bincount(scores.unit, information)[scores.unit]
-    by_result = {"predicted": predicted, "share": share, "move_without": place_without_each(scores, curves) - eci}
+    by_result = {
+        "predicted": predicted,
+        "share": share,
+        "move_without": place_without_each(scores, curves) - eci,
+    }
     by_variant = {
         "effective_benchmarks": 1 / np.bincount(scores.unit, share**2),
         "eci_unborrowed": place(scores.select(~borrowed), curves.difficulty, curves.slope, curves.limits),
     }
     return pd.DataFrame(by_result, index=scored.numbered.rows), pd.DataFrame(by_variant)
+
+
+def ladder_steps(
+    scored: Scored, borrowed: NDArray[np.bool_], variants: pd.DataFrame, yardstick: Yardstick
+) -> pd.DataFrame:
+    """Each variant's step up from the nearest lower rung that shares unborrowed benchmarks, on those alone."""
+    scores, curves = scored.numbered.scores.select(~borrowed), yardstick.curves
+    ordered = variants.sort_values(["model", "pro", "effort_order", "benchmarks", "variant"])
+    # Among variants of one effort, the best measured stands for the rung.
+    rungs = ordered.drop_duplicates(["model", "pro", "effort_order"], keep="last")
+    ladders = rungs.index.to_series().groupby([rungs["model"], rungs["pro"]])
+    cells, lower = scores.unit * scores.benchmarks + scores.benchmark, np.full(scores.units, -1)
+
+    def partners(other: Ints) -> tuple[Ints, NDArray[np.bool_]]:
+        wanted = other[scores.unit] * scores.benchmarks + scores.benchmark
+        partner = np.searchsorted(cells, wanted).clip(max=len(cells) - 1)
+        return partner, cells[partner] == wanted
+
+    for distance in range(1, ladders.size().max()):
+        below = ladders.shift(distance, fill_value=-1).reindex(variants.index, fill_value=-1).to_numpy()
+        shares = np.bincount(scores.unit, partners(below)[1], scores.units) > 0
+        lower = np.where((lower < 0) & shares, below, lower)
+    partner, shared = partners(lower)
+    higher_scores = scores.select(shared)
+    lower_scores = replace(higher_scores, score=scores.score[partner[shared]])
+    higher, beneath = (
+        place(side, curves.difficulty, curves.slope, curves.limits) for side in (higher_scores, lower_scores)
+    )
+    return pd.DataFrame(
+        {
+            "lower_rung": np.where(lower >= 0, variants["variant"].to_numpy()[lower], ""),
+            "shared_benchmarks": np.diff(higher_scores.starts),
+            "shared_step": higher - beneath,
+        }
+    ).astype({"lower_rung": "str"})

@@ -5,6 +5,9 @@ import pandas as pd
 
 from benchstitch.tables import LIST_SEPARATOR, split_list
 
+# On a domain or a custom set: this many results list a row, and this many rank it.
+LISTED, RANKED = 2, 3
+
 AREAS = {
     "agentic": ("Agent", "Computer use"),
     "coding": ("Software engineering",),
@@ -31,7 +34,10 @@ def missing_areas(
 ) -> np.ndarray:
     """For each unit, numbered from 0 and with at least one row, the required areas that it lacks."""
     bits = np.array(
-        [sum(1 << required.index(area) for area in areas_of(text, strict=strict) if area in required) for text in tags]
+        [
+            sum(1 << required.index(area) for area in areas_of(text, strict=strict) if area in required)
+            for text in tags
+        ]
     )
     covered = np.zeros(unit.max() + 1, dtype=int)
     np.bitwise_or.at(covered, unit, bits[benchmark])
@@ -45,7 +51,9 @@ def missing_areas(
 def domains(benchmarks: pd.DataFrame) -> dict[str, list[str]]:
     """Each tag's benchmarks, of those scored in percent and not hidden."""
     members: dict[str, list[str]] = {}
-    for name, tags in benchmarks.loc[benchmarks["percentage"] & ~benchmarks["hidden"], ["benchmark", "tags"]].to_numpy():
+    for name, tags in benchmarks.loc[
+        benchmarks["percentage"] & ~benchmarks["hidden"], ["benchmark", "tags"]
+    ].to_numpy():
         for tag in dict.fromkeys(split_list(tags)):
             members.setdefault(tag, []).append(name)
     return dict(sorted(members.items()))

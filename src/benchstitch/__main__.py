@@ -1,0 +1,3 @@
+from benchstitch.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Functions of a snapshot, a module for each question."""

@@ -1,0 +1,93 @@
+"""Two variants or models side by side, from paired samples."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.analysis.answer import Answer
+from benchstitch.analysis.lookup import Match
+from benchstitch.analysis.trust import variant_trust
+from benchstitch.errors import UsageError
+from benchstitch.fitting.types import Floats
+from benchstitch.intervals import interval
+from benchstitch.settings import Estimate, check_choice
+from benchstitch.snapshot import SnapshotData, estimate_column
+from benchstitch.tables import fractions
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Comparison(Answer):
+    """`difference` is A less B. `table` has the benchmarks that they share, as fractions of the raw scale."""
+
+    TABLE_KEY: ClassVar[str] = "shared"
+
+    a: str
+    b: str
+    taken_as: tuple[str, str]
+    eci_a: float
+    eci_b: float
+    difference: float
+    difference_low: float
+    difference_high: float
+    p_higher: float
+    estimate: Estimate
+    scale: str
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A variant or a pooled model, as far as they are alike."""
+
+    name: str
+    model: str
+    eci: float
+    samples: Floats  # one for each draw
+    results: pd.DataFrame
+    warnings: tuple[str, ...]
+
+
+def subject(data: SnapshotData, match: Match, estimate: Estimate = "own") -> Subject:
+    table, results = (
+        (data.models, data.model_results) if match.kind == "model" else (data.variants, data.variant_results)
+    )
+    position = np.flatnonzero(table[match.kind] == match.key)
+    row, results = table.iloc[position[0]].to_dict(), results[results[match.kind] == match.key]
+    if match.kind == "model":
+        return Subject(
+            match.key, match.key, row["eci"], data.capability_draws[position[0]].astype(float), results, ()
+        )
+    doubtful = not row["ranked"] or row["disagrees"] or row["own"]
+    warnings = (f"{row['name']}: {' '.join(variant_trust(row))}",) if doubtful else ()  # type: ignore[arg-type]
+    samples = data.variant_samples(position, estimate)[0]
+    return Subject(row["name"], row["model"], row[estimate_column(estimate)], samples, results, warnings)
+
+
+def compare(data: SnapshotData, first: Match, second: Match, estimate: Estimate = "own") -> Comparison:
+    check_choice("estimate", estimate, Estimate)
+    if estimate == "shrunk" and "model" in (first.kind, second.kind):
+        raise UsageError("Only variants have a shrunk estimate, and one of these names is a pooled model.")
+    a, b = subject(data, first, estimate), subject(data, second, estimate)
+    lead = a.samples - b.samples
+    lead = lead[np.isfinite(lead)]
+    low, high = interval(np.array(a.eci - b.eci), lead)
+    raw_a, raw_b = (
+        fractions(side.results, data.benchmarks).set_axis(side.results["benchmark"]) for side in (a, b)
+    )
+    shared = pd.DataFrame({"a": raw_a, "b": raw_b, "difference": raw_a - raw_b}).dropna()
+    return Comparison(
+        table=shared.sort_values("difference", ascending=False).rename_axis("benchmark").reset_index(),
+        notes=a.warnings + b.warnings,
+        a=a.name,
+        b=b.name,
+        taken_as=(first.sentence, second.sentence),
+        eci_a=a.eci,
+        eci_b=b.eci,
+        difference=a.eci - b.eci,
+        difference_low=float(low),
+        difference_high=float(high),
+        p_higher=float((np.sign(lead).mean() + 1) / 2) if len(lead) else np.nan,
+        estimate=estimate,
+        scale=data.summary.scale.name,
+    )

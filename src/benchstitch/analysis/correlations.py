@@ -1,0 +1,203 @@
+"""How benchmarks agree with each other and with the index, by Spearman's rank correlation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations, islice
+from statistics import NormalDist
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.analysis.answer import Answer
+from benchstitch.errors import DataError, UsageError
+from benchstitch.fitting.types import Floats
+from benchstitch.intervals import INTERVAL
+from benchstitch.names import find_name
+from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import split_list
+from benchstitch.wording import listing
+
+MIN_OVERLAP = 5
+CATEGORIES = ("Mathematics", "Software engineering", "Conceptual reasoning")
+OTHER = "Other"
+# Finding the largest clique can take exponential time.
+MOST_CLIQUES = 200_000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Correlations(Answer):
+    """`table` has every pair that shares enough models; the medians are of the headline `benchmarks`."""
+
+    TABLE_KEY: ClassVar[str] = "pairs"
+
+    benchmarks: tuple[str, ...]
+    median: float
+    median_within: float
+    median_across: float
+    median_given_date: float
+    median_with_index: float
+    median_with_index_refitted: float
+    with_index: pd.DataFrame
+    matrix: pd.DataFrame  # of the headline benchmarks
+
+    @property
+    def headline(self) -> str:
+        parts = {
+            "within a category": self.median_within,
+            "across categories": self.median_across,
+            "given release date": self.median_given_date,
+        }
+        split = listing(f"{value:.2f} {name}" for name, value in parts.items() if np.isfinite(value))
+        return f"Among {len(self.benchmarks)} benchmarks the median rank correlation is {self.median:.2f}: {split}."
+
+
+def _ranks(values: Floats) -> Floats:
+    """Average ranks, centred and of length 1; NaN if every value is the same."""
+    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
+    ranks = (np.cumsum(counts) - counts / 2)[level] - len(values) / 2
+    return np.asarray(ranks / (np.linalg.norm(ranks) or np.nan))
+
+
+def spearman(first: Floats, second: Floats, given: Floats | None = None, fewest: int = MIN_OVERLAP) -> float:
+    """Over the places where all are known; with the ranks of `given` partialled out, if there is one."""
+    known = np.isfinite(first + second + (0 if given is None else given))
+    if known.sum() < fewest:
+        return np.nan
+    one, other = _ranks(first[known]), _ranks(second[known])
+    if given is None:
+        return float(np.clip(one @ other, -1, 1))
+    third = np.nan_to_num(_ranks(given[known]))
+    unexplained = (1 - (one @ third) ** 2) * (1 - (other @ third) ** 2)
+    partial = one @ other - (one @ third) * (other @ third)
+    return float(np.clip(partial / np.sqrt(unexplained), -1, 1)) if unexplained > 1e-12 else np.nan
+
+
+def _pairs(names: list[str], columns: Floats, days: Floats, fewest: int) -> pd.DataFrame:
+    known, rows = np.isfinite(columns), []
+    for one, other in combinations(range(len(names)), 2):
+        shared = np.flatnonzero(known[one] & known[other])
+        if len(shared) >= fewest:
+            first, second = columns[one, shared], columns[other, shared]
+            found = (spearman(first, second, given, fewest) for given in (None, days[shared]))
+            rows.append((names[one], names[other], len(shared), *found))
+    table = pd.DataFrame(
+        rows, columns=["benchmark_a", "benchmark_b", "models", "spearman", "spearman_given_date"]
+    )
+    table = table.dropna(subset="spearman").reset_index(drop=True)
+    if table.empty:
+        raise DataError(
+            f"No two benchmarks share {fewest} models with differing scores, so nothing correlates."
+        )
+    # Fisher's transformation, with Bonett and Wright's variance for rank correlations.
+    centre = np.arctanh(table["spearman"].clip(-1 + 1e-12, 1 - 1e-12))
+    reach = NormalDist().inv_cdf(INTERVAL[1]) * np.sqrt(
+        (1 + table["spearman"] ** 2 / 2) / (table["models"] - 3)
+    )
+    table.insert(4, "spearman_low", np.minimum(np.tanh(centre - reach), table["spearman"]))
+    table.insert(5, "spearman_high", np.maximum(np.tanh(centre + reach), table["spearman"]))
+    return table
+
+
+def _headline(pairs: pd.DataFrame) -> tuple[list[str], bool]:
+    """The largest set in which every pair qualifies, and whether the search was complete."""
+    import networkx  # slow to import
+
+    graph: networkx.Graph[str] = networkx.Graph()
+    graph.add_weighted_edges_from(
+        zip(pairs["benchmark_a"], pairs["benchmark_b"], pairs["models"], strict=True)
+    )
+    # Numbers, unlike text, hash alike in every process, so a search that is cut short is still repeatable.
+    names = sorted(graph)
+    cliques = list(
+        islice(
+            networkx.find_cliques(networkx.convert_node_labels_to_integers(graph, ordering="sorted")),
+            MOST_CLIQUES,
+        )
+    )
+    size, shared = max(map(len, cliques)), networkx.to_numpy_array(graph, names)
+    largest = sorted(sorted(clique) for clique in cliques if len(clique) == size)
+    best = max(largest, key=lambda clique: shared[np.ix_(clique, clique)].sum())
+    return [names[node] for node in best], len(cliques) < MOST_CLIQUES
+
+
+def _with_index(data: SnapshotData, columns: Floats, category: pd.Series, fewest: int) -> pd.DataFrame:
+    from benchstitch.pipeline.refits import without_each_benchmark  # loads the compiled kernels
+
+    eci, refits = data.fitted.capability, without_each_benchmark(data.pooled, data.summary)
+    dates = data.models["date"].iloc[data.pooled.scores.unit].groupby(data.pooled.scores.benchmark)
+    return data.benchmarks[["benchmark", "models"]].assign(
+        category=category.to_numpy(),
+        spearman=[spearman(column, eci, fewest=fewest) for column in columns],
+        spearman_refitted=[
+            spearman(column, refit.capability, fewest=fewest)
+            for column, refit in zip(columns, refits, strict=True)
+        ],
+        first_release=dates.min(),
+        last_release=dates.max(),
+    )
+
+
+def correlations(
+    data: SnapshotData, *, min_overlap: int = MIN_OVERLAP, categories: Mapping[str, str] | None = None
+) -> Correlations:
+    if min_overlap < 4:
+        raise UsageError(f"--min-overlap must be 4 or more, not {min_overlap}.")
+    scores, names = data.pooled.scores, data.benchmarks["benchmark"].tolist()
+    columns = np.full((scores.benchmarks, scores.units), np.nan)
+    columns[scores.benchmark, scores.unit] = scores.score
+    category = pd.Series(
+        [
+            next((tag for tag in split_list(tags) if tag in CATEGORIES), OTHER)
+            for tags in data.benchmarks["tags"]
+        ],
+        names,
+    )
+    for name, chosen in (categories or {}).items():
+        category[find_name(name, names, "benchmark")] = chosen or OTHER
+    days = (data.models["date"] - pd.Timestamp(data.summary.date)).dt.days.to_numpy(float)
+    pairs = _pairs(names, columns, days, min_overlap)
+    headline, complete = _headline(pairs)
+    first, second = (pairs[column].map(category) for column in ("benchmark_a", "benchmark_b"))
+    pairs["within"] = (first == second) & (first.str.casefold() != OTHER.casefold())
+    pairs["across"] = first != second  # two Others are neither
+    pairs["headline"] = pairs["benchmark_a"].isin(headline) & pairs["benchmark_b"].isin(headline)
+    with_index = _with_index(data, columns, category, min_overlap)
+    with_index["headline"] = with_index["benchmark"].isin(headline)
+
+    top, top_index = pairs[pairs["headline"]], with_index[with_index["headline"]]
+    half = top.pivot(index="benchmark_a", columns="benchmark_b", values="spearman").reindex(
+        headline, columns=headline
+    )
+    notes = [
+        "Benchmarks that span many years of models correlate more; the figures given date allow for that."
+    ]
+    if np.isnan(days).all():
+        notes = ["The source has no release dates, so none can be partialled out."]
+    if constant := [
+        name for name, column in zip(names, columns, strict=True) if np.nanmin(column) == np.nanmax(column)
+    ]:
+        notes.append(
+            f"Every model scores the same on {listing(constant)}, so there is no correlation to give."
+        )
+    if not complete:
+        notes.append(
+            f"The search for the headline set stopped after {MOST_CLIQUES:,} candidates; a larger may exist."
+        )
+    return Correlations(
+        table=pairs,
+        notes=tuple(notes),
+        benchmarks=tuple(headline),
+        median=_median(top["spearman"]),
+        median_within=_median(top["spearman"][top["within"]]),
+        median_across=_median(top["spearman"][top["across"]]),
+        median_given_date=_median(top["spearman_given_date"]),
+        median_with_index=_median(top_index["spearman"]),
+        median_with_index_refitted=_median(top_index["spearman_refitted"]),
+        with_index=with_index,
+        matrix=half.fillna(half.T).fillna(1.0).rename_axis(index="benchmark", columns=None),
+    )
+
+
+def _median(values: pd.Series) -> float:
+    return float(values.dropna().median())

@@ -1,0 +1,150 @@
+"""What changed between two snapshots, and why each score moved."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.analysis.answer import Answer
+from benchstitch.analysis.lookup import listed_ids
+from benchstitch.analysis.method_changes import method_changes
+from benchstitch.analysis.show import ranked_variants
+from benchstitch.fitting.placing import place
+from benchstitch.numbering import number
+from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import fractions, rescale
+from benchstitch.wording import counted
+
+_FIELDS = ["name", "model", "eci", "ranked", "rank"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Diff(Answer):
+    """`table` has every variant of either snapshot, and `models` every pooled model.
+
+    `move` is `from_results` + `from_curves`. Ranks are those of the default board.
+    """
+
+    TABLE_KEY: ClassVar[str] = "variants"
+
+    old: str
+    new: str
+    method_break: tuple[str, ...]
+    new_models: tuple[str, ...]
+    gone_models: tuple[str, ...]
+    new_benchmarks: tuple[str, ...]
+    gone_benchmarks: tuple[str, ...]
+    models: pd.DataFrame
+    results: pd.DataFrame  # added, edited and removed
+
+    @property
+    def headline(self) -> str:
+        added, edited, removed = (
+            int((self.results["change"] == each).sum()) for each in ("added", "edited", "removed")
+        )
+        return f"From {self.old} to {self.new}: {counted(added, 'result')} added, {edited:,} edited and {removed:,} removed."
+
+
+def _on_curves(rows: pd.DataFrame, unit: str, source: SnapshotData, target: SnapshotData) -> pd.Series:
+    """Each unit's capability from these rows of `source`, on the curves of `target`."""
+    rows = rows[rows["benchmark"].isin(target.benchmarks["benchmark"])]
+    benchmarks = target.benchmarks.set_index("benchmark").loc[rows["benchmark"]]
+    rows = rows.assign(score=rescale(fractions(rows, source.benchmarks).to_numpy(), benchmarks))
+    numbered, curves = number(rows, unit, target.benchmarks["benchmark"]), target.curves
+    return pd.Series(place(numbered.scores, curves.difficulty, curves.slope, curves.limits), numbered.units)
+
+
+def _side(data: SnapshotData, unit: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    if unit == "model":
+        return data.models.assign(name=data.models["model"], ranked=True), data.model_results
+    return ranked_variants(data).assign(rank=lambda table: table["board_rank"]), data.variant_results
+
+
+def _moves(old: SnapshotData, new: SnapshotData, unit: str) -> pd.DataFrame:
+    (before, old_rows), (after, new_rows) = _side(old, unit), _side(new, unit)
+    if unit == "variant":
+        # A variant whose shortest id changed is still that variant.
+        was, now = listed_ids(old.variants, "aliases"), listed_ids(new.variants, "aliases")
+        renamed = dict(zip(was.index, was, strict=True)) | dict(zip(now, now.index, strict=True))
+        gone, came = set(before[unit]) - set(after[unit]), set(after[unit]) - set(before[unit])
+        renamed = {
+            key: value for value, key in {v: k for k, v in renamed.items() if k in gone and v in came}.items()
+        }
+        before, old_rows = before.replace({unit: renamed}), old_rows.replace({unit: renamed})
+    before, after = (side.set_index(side[unit].rename(None))[_FIELDS] for side in (before, after))
+    both = before.join(after, how="outer", lsuffix="_old", rsuffix="_new")
+    move = both["eci_new"] - both["eci_old"]
+    own = (_on_curves(new_rows, unit, new, new) - _on_curves(old_rows, unit, old, new)).reindex(both.index)
+    own = own.fillna(move).where(
+        move.notna()
+    )  # where no old result still has a curve, the results are all new
+    was_ranked, is_ranked = both["ranked_old"].eq(True), both["ranked_new"].eq(True)
+    changes = {
+        "entered": both["eci_old"].isna(),
+        "left": both["eci_new"].isna(),
+        "became ranked": is_ranked & ~was_ranked,
+        "became provisional": was_ranked & ~is_ranked,
+        "changed place": both["rank_old"].fillna(0).ne(both["rank_new"].fillna(0)).astype(bool),
+    }
+    table = pd.DataFrame({unit: both.index}, index=both.index).assign(
+        name=both["name_new"].fillna(both["name_old"]),
+        model=both["model_new"].fillna(both["model_old"]),
+        change=np.select(list(changes.values()), list(changes), ""),
+        eci_old=both["eci_old"],
+        eci_new=both["eci_new"],
+        move=move,
+        from_results=own,
+        from_curves=move - own,
+        rank_old=both["rank_old"],
+        rank_new=both["rank_new"],
+    )
+    return table.sort_values(["eci_new", "eci_old"], ascending=False, ignore_index=True)
+
+
+def _result_changes(old: SnapshotData, new: SnapshotData) -> pd.DataFrame:
+    """Rows have no id, so equal values pair off first; what is left of a version's results pairs as edits."""
+    keys = ["version", "benchmark"]
+
+    def numbered(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+        return rows.assign(repeat=rows.groupby(by).cumcount())
+
+    before, after = (
+        numbered(data.results.loc[data.results["score"].notna(), [*keys, "raw"]], [*keys, "raw"])
+        for data in (old, new)
+    )
+    rows = before.merge(after, how="outer", indicator=True)
+    gone, came = (
+        numbered(rows.loc[rows["_merge"] == side, [*keys, "raw"]], keys)
+        for side in ("left_only", "right_only")
+    )
+    table = gone.merge(came, on=[*keys, "repeat"], how="outer", suffixes=("_old", "_new")).drop(
+        columns="repeat"
+    )
+    return table.assign(
+        change=np.select([table["raw_old"].isna(), table["raw_new"].isna()], ["added", "removed"], "edited")
+    )
+
+
+def diff(old: SnapshotData, new: SnapshotData) -> Diff:
+    def only(first: pd.Series, second: pd.Series) -> tuple[str, ...]:
+        return tuple(first[~first.isin(second)].unique())
+
+    old_models, new_models = (
+        data.variants.sort_values("eci", ascending=False)["model"] for data in (old, new)
+    )
+    changes = method_changes(old.summary, new.summary)
+    warning = f"A break: {'; '.join(changes)}. The part from the curves includes that change."
+    return Diff(
+        table=_moves(old, new, "variant"),
+        notes=(warning,) if changes else (),
+        old=old.id,
+        new=new.id,
+        method_break=tuple(changes),
+        new_models=only(new_models, old_models),
+        gone_models=only(old_models, new_models),
+        new_benchmarks=only(new.benchmarks["benchmark"], old.benchmarks["benchmark"]),
+        gone_benchmarks=only(old.benchmarks["benchmark"], new.benchmarks["benchmark"]),
+        models=_moves(old, new, "model").drop(columns="name"),
+        results=_result_changes(old, new),
+    )

@@ -1,0 +1,155 @@
+"""The scores to expect at a level or of a model, and the level at which a score is expected."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.analysis.answer import Answer
+from benchstitch.analysis.compare import subject
+from benchstitch.analysis.forecasting import bands_of, traits_of
+from benchstitch.analysis.lookup import Match, find_benchmarks
+from benchstitch.errors import UsageError
+from benchstitch.fitting.bands import Bands
+from benchstitch.fitting.curves import capability_for, predict
+from benchstitch.fitting.residuals import Forecast, forecast
+from benchstitch.fitting.types import Floats, Parameters
+from benchstitch.intervals import interval
+from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import fractions, rescale, to_fraction
+from benchstitch.wording import listing
+
+BANDS = ["expected", "expected_low", "expected_high", "prediction_low", "prediction_high"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Expectation(Answer):
+    """Scores are fractions of the raw scale; `score` is `expected` rescaled from chance to the ceiling.
+
+    `expected_low` to `expected_high` is the confidence band of the mean, and `prediction_low` to
+    `prediction_high` holds one model's score 90% of the time.
+    """
+
+    title: str
+    name: str = ""
+    taken_as: str = ""
+    scale: str
+
+
+def _table(data: SnapshotData, eci: Floats, rescaled: Sequence[Floats]) -> pd.DataFrame:
+    """A row for each benchmark, from its level and the rescaled scores that BANDS names."""
+    benchmarks, curves = data.benchmarks, data.curves
+    columns = {name: to_fraction(values, benchmarks) for name, values in zip(BANDS, rescaled, strict=True)}
+    return benchmarks[["benchmark"]].assign(
+        eci=eci,
+        **columns,
+        score=rescaled[0],
+        saturation=predict(data.fitted.capability.max(), curves.difficulty, curves.slope),
+        extrapolated=(eci < benchmarks["eci_min"]) | (eci > benchmarks["eci_max"]),
+    )
+
+
+def at_level(data: SnapshotData, bands: Bands, eci: Floats) -> pd.DataFrame:
+    """`eci` is one level, or one for each benchmark."""
+    curves = data.curves
+    expected = predict(eci, curves.difficulty, curves.slope)
+    # A draw that lacks a benchmark says nothing of its curve.
+    drawn = predict(eci, data.difficulty_draws.astype(float), data.slope_draws.astype(float))
+    low, high = interval(expected, drawn.T)
+    lowest, highest = bands.around(expected, np.arange(len(expected)))
+    return _table(data, eci, [expected, low, high, np.fmin(lowest, low), np.fmax(highest, high)])
+
+
+def _at_score(data: SnapshotData, bands: Bands, fraction: float) -> pd.DataFrame:
+    score = rescale(np.array(fraction), data.benchmarks)
+    score[(score <= 0) | (score >= 1)] = np.nan
+    eci = capability_for(score, data.curves.difficulty, data.curves.slope)
+    drawn = capability_for(score, data.difficulty_draws.astype(float), data.slope_draws.astype(float))
+    low, high = interval(eci, drawn.T)
+    return at_level(data, bands, eci).assign(eci_low=low, eci_high=high)
+
+
+def _forecast(data: SnapshotData, model: str, eci: float) -> tuple[Floats, Forecast]:
+    """The model's expected residuals. One that is not pooled joins with no rows, to learn from its kin."""
+    scores, fitted, models = data.pooled.scores, data.fitted, data.models
+    if model not in data.pooled.units:
+        scores = replace(scores, units=scores.units + 1)
+        fitted = Parameters(np.append(fitted.capability, eci), fitted.difficulty, fitted.slope)
+        models = pd.concat(
+            [models, data.variants.loc[data.variants["model"] == model, ["model", "lab", "date"]].head(1)]
+        )
+    position = models["model"].tolist().index(model)
+    found = forecast(scores, fitted, data.noise, traits_of(models, data.benchmarks), only=position)
+    return found.shift[position], found
+
+
+def _of_subject(data: SnapshotData, bands: Bands, match: Match) -> tuple[pd.DataFrame, str, list[str]]:
+    variants, curves, noise, on = data.variants, data.curves, data.noise, np.arange(len(data.benchmarks))
+    thin = match.kind == "variant" and not variants.loc[variants["variant"] == match.key, "ranked"].item()
+    who = subject(data, match, "shrunk" if thin else "own")
+    actual = (
+        fractions(who.results, data.benchmarks)
+        .set_axis(who.results["benchmark"])
+        .reindex(data.pooled.benchmarks)
+    )
+    shift, found = _forecast(data, who.model, who.eci)
+    curve = predict(np.array(who.eci), curves.difficulty, curves.slope)
+    move = np.where(actual.isna(), shift * noise.scatter(curve, on), 0.0)
+    expected = np.clip(curve + move, 0, 1)
+    drawn = predict(who.samples[:, None], curves.difficulty_draws, curves.slope_draws)
+    low, high = interval(expected, np.clip(drawn + move, 0, 1).T)
+    # Held-out errors already hold a pooled model's own uncertainty, but not a thin variant's.
+    doubt = np.nan_to_num(noise.distance(high, low, on)) / 2 * thin
+    lowest, highest = bands.around(expected, on, np.where(actual.isna(), found.narrowing, 1.0), doubt)
+    table = _table(
+        data, np.array(who.eci), [expected, low, high, np.fmin(lowest, low), np.fmax(highest, high)]
+    )
+    notes = [
+        "Where it has no result, the curve is corrected by its other results and by those of similar models."
+    ]
+    if thin:
+        notes.append(f"{who.name} is provisional, so it is taken at its shrunk estimate.")
+    return table.assign(curve=to_fraction(curve, data.benchmarks), actual=actual.to_numpy()), who.name, notes
+
+
+def expect(
+    data: SnapshotData,
+    *,
+    match: Match | None,
+    eci: float | Sequence[float] | None,
+    score: float | None,
+    benchmarks: Sequence[str] | None,
+) -> Expectation:
+    wanted = None if benchmarks is None else find_benchmarks(data, benchmarks)
+    bands, scale, name, notes = bands_of(data), data.summary.scale.name, "", []
+    if match:
+        table, name, notes = _of_subject(data, bands, match)
+        title = f"Scores expected of {name}, at {scale} {table['eci'][0]:.1f}"
+    elif score is not None:
+        if not 0 < score < 1:
+            raise UsageError(f"--score lies between 0 and 1, or 0% and 100%, so it cannot be {score:g}.")
+        table, title = (
+            _at_score(data, bands, score),
+            f"The {scale} at which a score of {100 * score:g}% is expected",
+        )
+    else:
+        best = data.models.loc[data.models["eci"].idxmax()]
+        levels = np.atleast_1d(np.array(best["eci"] if eci is None else eci, dtype=float))
+        if not len(levels) or not np.isfinite(levels).all():
+            raise UsageError("--eci must be one or more finite numbers.")
+        table = pd.concat(at_level(data, bands, level) for level in levels)
+        title = f"Scores expected at {scale} {levels[0]:.1f}" + f" to {levels[-1]:.1f}" * (len(levels) > 1)
+        title += f", today's frontier ({best['model']})" * (eci is None)
+    order = wanted or data.benchmarks.sort_values("difficulty", ascending=False)["benchmark"].tolist()
+    table = table.set_index("benchmark").loc[order].reset_index()
+    if beyond := table.loc[table["eci"].isna(), "benchmark"].tolist():
+        notes.append(f"That score is not between chance and the ceiling of {listing(beyond)}.")
+    return Expectation(
+        table=table,
+        notes=tuple(notes),
+        title=title,
+        name=name,
+        taken_as=match.sentence if match else "",
+        scale=scale,
+    )

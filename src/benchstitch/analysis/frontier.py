@@ -1,0 +1,83 @@
+"""Pooled models in order of release, and who held the record: what the gap and the trend share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from benchstitch.analysis.lookup import Day, find_subset, read_day, require_fact
+from benchstitch.errors import DataError, UsageError
+from benchstitch.fitting.types import Floats
+from benchstitch.snapshot import SnapshotData
+from benchstitch.wording import counted, listing
+
+MOST_YEARS_AHEAD = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Releases:
+    models: pd.DataFrame  # by date, and the best first within a day
+    draws: Floats  # (models, draws)
+    notes: tuple[str, ...]
+
+    def select(self, keep: pd.Series) -> "Releases":
+        return Releases(self.models[keep].reset_index(drop=True), self.draws[keep.to_numpy()], self.notes)
+
+
+def releases(
+    data: SnapshotData, domain: str | None = None, benchmarks: Sequence[str] | None = None
+) -> Releases:
+    """The dated pooled models, scored on everything or on a domain or a set of benchmarks."""
+    require_fact(data, "date")
+    _, subset = find_subset(data, domain, benchmarks)
+    models, draws, notes = data.models, data.capability_draws, []
+    if subset:
+        from benchstitch.pipeline.boards import score_subset  # loads the compiled kernels
+
+        scored = score_subset(data.model_results, "model", subset, data, per_draw=1)
+        if scored is None or not scored.table["ranked"].any():
+            raise DataError("No model has enough results on those benchmarks. Choose more, or others.")
+        ranked = scored.table["ranked"].to_numpy()
+        models = scored.table[ranked].merge(models[["model", "lab", "country", "weights", "date", "own"]])
+        draws = scored.samples[ranked]
+        notes.append(
+            f"Scored on {listing(subset, 20)}: {counted(len(models), 'model')} have enough results there."
+        )
+    if undated := int(models["date"].isna().sum()):
+        notes.append(f"Left out for want of a release date: {counted(undated, 'model')}.")
+    ordered = models.dropna(subset="date").sort_values(
+        ["date", "eci", "model"], ascending=[True, False, True]
+    )
+    return Releases(ordered.reset_index(drop=True), draws[ordered.index].astype(float), tuple(notes))
+
+
+def sets_record(capability: Floats, date: pd.Series) -> NDArray[np.bool_]:
+    """Whether each model (rows, by date) beats every earlier release and is the best of its day."""
+    known = np.where(np.isnan(capability), -np.inf, capability)
+    best = np.maximum.accumulate(known)
+    before = np.concatenate([np.full_like(best[:1], -np.inf), best[:-1]])
+    end_of_day = np.searchsorted(date.to_numpy(), date.to_numpy(), side="right") - 1
+    return np.asarray((known > before) & (known == best[end_of_day]))
+
+
+def window(
+    data: SnapshotData, start: Day | None, end: Day | None
+) -> tuple[pd.Timestamp | None, pd.Timestamp]:
+    """The first day, if one is given, and the last, which is the snapshot's date unless given."""
+    first, last = read_day(start, "--from") if start else None, read_day(end or data.summary.date, "--to")
+    if first is not None and first > last:
+        raise UsageError(
+            f"The window is empty: it runs from {first.date()} to {last.date()}. Change --from or --to."
+        )
+    if last.year > data.summary.date.year + MOST_YEARS_AHEAD:
+        raise UsageError(
+            f"--to is over {MOST_YEARS_AHEAD} years past this snapshot's date, {data.summary.date}."
+        )
+    return first, last
+
+
+def kind_of_draws(data: SnapshotData) -> str:
+    settings = data.summary.settings
+    return "posterior" if settings.method == "bayes" else settings.resample

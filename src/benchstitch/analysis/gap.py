@@ -1,0 +1,208 @@
+"""How far one group of models trails another, in points and in months."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.analysis.answer import Answer
+from benchstitch.analysis.frontier import Releases, kind_of_draws, releases, sets_record, window
+from benchstitch.analysis.lookup import Day, find_group
+from benchstitch.errors import DataError, UsageError
+from benchstitch.fitting.types import Floats, Ints
+from benchstitch.intervals import interval
+from benchstitch.ranking.line_up import a_year_before
+from benchstitch.settings import Grouping, check_choice
+from benchstitch.snapshot import SnapshotData
+from benchstitch.wording import counted, figure, span
+
+DAYS_PER_MONTH = 30.44
+PLAUSIBLE = 0.05
+OTHER_THRESHOLDS = (0.01, 0.1, 0.25, 0.5)
+EVERYONE_ELSE = "the rest"
+ONE_DAY = np.timedelta64(1, "D")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Gap(Answer):
+    """Averages over the window. `table` has a row for each day on which the group had a model."""
+
+    TABLE_KEY: ClassVar[str] = "days"
+
+    group: str
+    against: str
+    start: datetime.date
+    end: datetime.date
+    vertical: float
+    vertical_low: float
+    vertical_high: float
+    months_plausible: float
+    months_strict: float
+    censored_plausible: int
+    censored_strict: int
+    days_without_model: int
+    left_out: int
+    draws: str
+    scale: str
+    latest: dict[str, object]
+    sensitivity: pd.DataFrame
+
+    @property
+    def headline(self) -> str:
+        kind = " models" * (self.group in ("open", "closed"))
+        lags = [
+            f"{figure(months)} months ({rule})"
+            for rule, months in (("plausible", self.months_plausible), ("strict", self.months_strict))
+            if figure(months)
+        ]
+        interval = span(self.vertical_low, self.vertical_high)
+        return (
+            f"From {self.start} to {self.end}, {self.group}{kind} trailed {self.against}{kind} by "
+            f"{self.vertical:.1f} {self.scale} points on average{f' (90%: {interval})' * bool(interval)}"
+            f"{', and by ' * bool(lags)}{' or '.join(lags)}."
+        )
+
+
+class _Race:
+    """The record holders, and the group's best on each day."""
+
+    def __init__(self, field: Releases, in_group: pd.Series, days: pd.DatetimeIndex) -> None:
+        models, self.days = field.models, days.to_numpy()
+        self.holders = np.flatnonzero(sets_record(models["eci"].to_numpy(), models["date"]))
+        members = np.flatnonzero(in_group)
+        chasers = members[sets_record(models["eci"].to_numpy()[members], models["date"][members])]
+        dates, eci = models["date"].to_numpy(), models["eci"].to_numpy()
+        self.since = dates[self.holders]
+        self.reign = np.searchsorted(self.since, self.days, side="right") - 1
+        self.chase = np.searchsorted(dates[chasers], self.days, side="right") - 1
+        self.holder, self.chaser = self.holders[self.reign], chasers[self.chase]
+        # (chasers, holders). A model has caught up with itself.
+        self.ahead = (eci[chasers, None] > eci[self.holders]) | (chasers[:, None] == self.holders)
+        leads = [field.draws[chaser] - field.draws[self.holders] for chaser in chasers]
+        self.share = np.array(
+            [(lead > 0).sum(axis=1) / np.maximum(np.isfinite(lead).sum(axis=1), 1) for lead in leads]
+        )
+
+    def vertical_draws(self, draws: Floats) -> Floats:
+        """The mean vertical gap in each draw, between the same two models each day."""
+        (best, chasing), lasting = np.unique([self.holder, self.chaser], axis=1, return_counts=True)
+        return np.asarray(lasting @ (draws[best] - draws[chasing]) / len(self.days))
+
+    def matched(self, threshold: float | None) -> Ints:
+        """For each day, the latest holder that the group has caught up with; -1 on a censored day."""
+        caught = self.ahead if threshold is None else self.ahead | (self.share >= threshold)
+        latest = np.maximum.accumulate(np.where(caught, np.arange(len(self.holders)), -1), axis=1)
+        return np.asarray(latest[self.chase, self.reign])
+
+    def months(self, threshold: float | None, *, from_release: bool = False) -> Floats:
+        matched = self.matched(threshold)
+        last_day_held = np.roll(self.since, -1)[matched] - ONE_DAY
+        start = (
+            self.since[matched] if from_release else np.where(matched == self.reign, self.days, last_day_held)
+        )
+        return np.where(matched >= 0, (self.days - start) / ONE_DAY / DAYS_PER_MONTH, np.nan)
+
+
+def _sides(data: SnapshotData, by: Grouping, group: str | None, against: str | None) -> tuple[str, str]:
+    check_choice("by", by, Grouping)
+    if group is None and by != "weights":
+        raise UsageError(f"--by {by} needs --group, the {by} that trails.")
+    trailing = find_group(data, by, group or "open")
+    other_weights = "closed" if trailing == "open" else "open"
+    leading = (
+        find_group(data, by, against) if against else other_weights if by == "weights" else EVERYONE_ELSE
+    )
+    if leading == trailing:
+        raise UsageError(f'--group and --against are both "{leading}".')
+    return trailing, leading
+
+
+def _mean(months: Floats) -> float:
+    return float(pd.Series(months).mean())
+
+
+def gap(
+    data: SnapshotData,
+    everyone: Releases,
+    start: Day | None,
+    end: Day | None,
+    by: Grouping,
+    group: str | None,
+    against: str | None,
+) -> Gap:
+    first, last = window(data, start, end)
+    first = first or a_year_before(last.date()) + pd.Timedelta(days=1)
+    trailing, leading = _sides(data, by, group, against)
+    side = everyone.models[by]
+    known = ~side.isin(["", "unknown"])
+    field = everyone.select(known if leading == EVERYONE_ELSE else side.isin([trailing, leading]))
+    in_group, released = field.models[by] == trailing, field.models["date"] <= last
+    for name, members in ((trailing, in_group), (leading, ~in_group)):
+        if not (members & released).any():
+            raise DataError(
+                f'No pooled model of "{name}" was released by {last.date()}. Choose another group or window.'
+            )
+    days = pd.date_range(max(first, field.models["date"][in_group].min()), last, unit="s")
+
+    race, names, eci = (
+        _Race(field, in_group, days),
+        field.models["model"].to_numpy(),
+        field.models["eci"].to_numpy(),
+    )
+    columns = {"date": days, "best_model": names[race.holder], "best_eci": eci[race.holder]}
+    columns |= {"group_model": names[race.chaser], "group_eci": eci[race.chaser]}
+    table = pd.DataFrame(columns).assign(vertical=eci[race.holder] - eci[race.chaser])
+    for rule, threshold in (("plausible", PLAUSIBLE), ("strict", None)):
+        matched = race.matched(threshold)
+        table[f"months_{rule}"] = race.months(threshold)
+        table[f"matches_{rule}"] = np.where(matched >= 0, names[race.holders[matched]], "")
+        table[f"censored_{rule}"] = matched < 0
+    sensitivity = pd.DataFrame(
+        {
+            "rule": "by its estimate (strict)" if threshold is None else f"in {threshold:.0%} of draws",
+            "months": _mean(race.months(threshold)),
+            "months_from_release": _mean(race.months(threshold, from_release=True)),
+        }
+        for threshold in (*sorted([PLAUSIBLE, *OTHER_THRESHOLDS]), None)
+    )
+    vertical = table["vertical"].to_numpy().mean()
+    low, high = interval(vertical, race.vertical_draws(field.draws))
+    censored = {rule: int(table[f"censored_{rule}"].sum()) for rule in ("plausible", "strict")}
+    without_model, left_out = (days[0] - first).days, int((~known).sum())
+
+    notes = [*everyone.notes, "Models that labs withhold are not counted, so the gap is an underestimate."]
+    if left_out:
+        notes.append(f"Left out for unknown {by}: {counted(left_out, 'model')}.")
+    if without_model:
+        notes.append(f'Left out, as "{trailing}" had no model yet: {counted(without_model, "day")}.')
+    if censored["strict"]:
+        notes.append(
+            f"Censored, as the group had caught up with no record holder: {counted(censored['plausible'], 'day')} "
+            f"(plausible) and {censored['strict']:,} (strict). The averages leave them out, so they are too short."
+        )
+    if last.date() > data.summary.date:
+        notes.append(f"The data ends on {data.summary.date}; the days after it assume no further release.")
+    return Gap(
+        table=table,
+        notes=tuple(notes),
+        group=trailing,
+        against=leading,
+        start=first.date(),
+        end=last.date(),
+        vertical=float(vertical),
+        vertical_low=float(low),
+        vertical_high=float(high),
+        months_plausible=float(table["months_plausible"].mean()),
+        months_strict=float(table["months_strict"].mean()),
+        censored_plausible=censored["plausible"],
+        censored_strict=censored["strict"],
+        days_without_model=without_model,
+        left_out=left_out,
+        draws=kind_of_draws(data),
+        scale=data.summary.scale.name,
+        latest={str(name): value for name, value in table.iloc[-1].items()},
+        sensitivity=sensitivity,
+    )

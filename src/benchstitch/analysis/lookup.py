@@ -1,0 +1,150 @@
+"""What a name that someone typed stands for."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from benchstitch.errors import DataError, UnknownNameError, UsageError
+from benchstitch.names import find_name, match_key, unknown_name
+from benchstitch.ranking.coverage import domains
+from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import LIST_SEPARATOR
+from benchstitch.wording import listing
+
+Kind = Literal["variant", "model", "benchmark"]
+Day = str | datetime.date
+
+
+@dataclass(frozen=True)
+class Match:
+    kind: Kind
+    key: str
+    sentence: str  # says how the name was taken
+
+
+def listed_ids(variants: pd.DataFrame, column: str) -> pd.Series:
+    """The ids in a list column, indexed by their variant."""
+    lists = variants.loc[variants[column] != ""].set_index("variant")[column]
+    return lists.str.split(LIST_SEPARATOR).explode().astype("str")
+
+
+def _spellings(data: SnapshotData) -> list[tuple[Kind, str, pd.Series]]:
+    """In the order of trial: the kind, how such a name relates to it, and the names indexed by key."""
+    variants = data.variants.set_index("variant", drop=False)
+    models = pd.Index(sorted({*data.variants["model"].tolist(), *data.models["model"].tolist()}), dtype="str")
+    folded = listed_ids(data.variants, "folded")
+    folded_ids = data.versions[data.versions["variant"].isin(folded)]
+    receiver = dict(zip(folded, folded.index, strict=True))
+    return [
+        ("variant", "the variant", variants["variant"]),
+        ("variant", "an alias of the variant", listed_ids(data.variants, "aliases")),
+        (
+            "variant",
+            "folded into the variant",
+            folded_ids["version"].set_axis(folded_ids["variant"].map(receiver)),
+        ),
+        ("model", "the model", models.to_series()),
+        ("variant", "the name of the variant", variants["name"]),
+        ("variant", "the source's name for the variant", variants["display_name"]),
+        ("benchmark", "the benchmark", data.benchmarks.set_index("benchmark", drop=False)["benchmark"]),
+    ]
+
+
+def resolve(data: SnapshotData, name: str, kinds: Sequence[Kind]) -> Match:
+    """In any case: a variant's id or alias, then a model, then a display name, then a benchmark."""
+    typed, spellings = name.strip(), [each for each in _spellings(data) if each[0] in kinds]
+    for kind, relation, names in spellings:
+        same = (
+            names.map(match_key) == match_key(typed)
+            if kind == "benchmark"
+            else names.str.casefold() == typed.casefold()
+        )
+        keys = (names.index[names == typed] if (names == typed).any() else names.index[same]).unique()
+        if typed and len(keys) > 1:
+            raise UnknownNameError(f'"{name}" could be more than one {kind}: {listing(keys, last="or")}.')
+        if typed and len(keys):
+            return Match(kind, str(keys[0]), f'Took "{typed}" as {relation} {keys[0]}.')
+    known = (text for _, relation, names in spellings if "source" not in relation for text in names.tolist())
+    raise unknown_name(name, known, listing(kinds, last="or"))
+
+
+def resolve_scored(data: SnapshotData, name: str, *, as_model: bool = False) -> Match:
+    """A variant, or a model that has a pooled score."""
+    match = resolve(data, name, ["model"] if as_model else ["variant", "model"])
+    if match.kind == "variant" or (data.models["model"] == match.key).any():
+        return match
+    variants = data.variants.loc[data.variants["model"] == match.key, "variant"].tolist()
+    if len(variants) == 1 and not as_model:
+        return Match(
+            "variant", variants[0], f'Took "{name}" as {variants[0]}, the only variant of {match.key}.'
+        )
+    raise UnknownNameError(
+        f"{match.key} has too few results for a pooled score. Name a variant: {listing(variants, last='or')}."
+    )
+
+
+def find_benchmarks(data: SnapshotData, names: Iterable[str]) -> list[str]:
+    known = data.benchmarks["benchmark"].tolist()
+    found = [find_name(name, known, "benchmark") for name in ([names] if isinstance(names, str) else names)]
+    if not found:
+        raise UsageError("--benchmarks names no benchmark. Give them as A,B,C.")
+    return list(dict.fromkeys(found))
+
+
+def find_subset(
+    data: SnapshotData, domain: str | None, benchmarks: Iterable[str] | None
+) -> tuple[str | None, list[str] | None]:
+    """The domain's own name, if one is asked for, and the benchmarks of the domain or custom set."""
+    if domain is not None and benchmarks is not None:
+        raise UsageError("Give --domain or --benchmarks, not both.")
+    if benchmarks is not None:
+        return None, find_benchmarks(data, benchmarks)
+    if domain is None:
+        return None, None
+    with_boards = data.domains["domain"].unique()
+    if not len(with_boards):
+        raise UnknownNameError(
+            "This snapshot has no domain boards, for want of tags. Build it with --tags FILE."
+        )
+    name = find_name(domain, with_boards, "domain with a board")
+    return name, domains(data.benchmarks)[name]
+
+
+def read_day(day: Day, option: str) -> pd.Timestamp:
+    try:
+        return pd.Timestamp(
+            day if isinstance(day, datetime.date) else datetime.date.fromisoformat(day)
+        ).normalize()
+    except ValueError:
+        raise UsageError(f'{option} takes a date such as 2026-08-17, not "{day}".') from None
+
+
+def has_fact(data: SnapshotData, fact: str) -> bool:
+    column = data.variants[fact]
+    return bool((column.notna() if column.dtype.kind in "Mf" else ~column.isin(["", "unknown"])).any())
+
+
+def require_fact(data: SnapshotData, fact: str) -> None:
+    if not has_fact(data, fact):
+        spelled = "release date" if fact == "date" else fact
+        raise DataError(f"This snapshot's source gives no model's {spelled}. Build it with --models FILE.")
+
+
+def find_group(data: SnapshotData, by: str, name: str) -> str:
+    """A lab, a country or a kind of weights, by its name, its initials or the start of it."""
+    require_fact(data, by)
+    known = ["open", "closed"] if by == "weights" else [each for each in data.variants[by].unique() if each]
+    try:
+        return find_name(name, known, by)
+    except UnknownNameError:
+        key = match_key(name)
+        starts = [each for each in known if key and match_key(each).startswith(key)]
+        initials = [
+            each for each in known if key and "".join(filter(str.isupper, each)).lower().startswith(key)
+        ]
+        if len(key) > 1 and len(found := starts or initials) == 1:
+            return str(found[0])
+        raise

@@ -1,0 +1,77 @@
+"""Which benchmarks to run next: to narrow an interval, or to earn a rank."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.fitting.curves import predict
+from benchstitch.ranking.coverage import areas_of
+from benchstitch.ranking.selection import MIN_BENCHMARKS, editions
+from benchstitch.snapshot import Yardstick
+from benchstitch.tables import LIST_SEPARATOR, split_list
+
+SUGGESTIONS = 5
+
+
+class Adviser:
+    def __init__(self, yardstick: Yardstick) -> None:
+        benchmarks = yardstick.benchmarks
+        self.curves, self.noise = yardstick.curves, yardstick.noise
+        self.names = benchmarks["benchmark"].to_numpy()
+        self.edition = pd.factorize(benchmarks["benchmark"].map(editions(benchmarks)))[0]
+        self.current = (~benchmarks["hidden"] & ~benchmarks["superseded_by"].isin(self.names)).to_numpy()
+        self.areas = [frozenset(areas_of(tags)) for tags in benchmarks["tags"]]
+
+    def _narrowing(self, eci: float, held: np.ndarray) -> np.ndarray:
+        """For each benchmark, the width of the interval with a result on it too, as a share of today's."""
+        curves, at = self.curves, np.array(eci)
+        expected = predict(at, curves.difficulty, curves.slope)
+        rise = curves.slope * expected * (1 - expected) + 1e-12
+        # To first order, a capability errs by Σ rise × (error of the score or the curve) / Σ rise².
+        noise = (rise * self.noise.scatter(expected, np.arange(len(rise)))) ** 2
+        shifts = rise * (predict(at, curves.difficulty_draws, curves.slope_draws) - expected)
+        weight, shift, draws = (
+            (rise[held] ** 2).sum(),
+            shifts[:, held].sum(axis=1, keepdims=True),
+            len(shifts) or 1,
+        )
+        before = (noise[held].sum() + (shift**2).sum() / draws) / weight**2
+        after = (noise[held].sum() + noise + ((shift + shifts) ** 2).sum(axis=0) / draws) / (
+            weight + rise**2
+        ) ** 2
+        return np.asarray(np.sqrt(after / before))
+
+    def _to_rank(self, ordered: np.ndarray, missing: frozenset[str], short: int) -> list[int]:
+        """The fewest of the candidates, best first, that cover the missing areas and make up the count."""
+        best_by_areas: dict[frozenset[str], int] = {}
+        for candidate in ordered:
+            best_by_areas.setdefault(self.areas[candidate] & missing, candidate)
+        for size in range(len(missing) + 1):
+            for chosen in combinations(best_by_areas, size):
+                if frozenset().union(*chosen) == missing:
+                    needed = [best_by_areas[areas] for areas in chosen]
+                    needed += [each for each in ordered if each not in needed][: max(short - size, 0)]
+                    return needed if len(needed) >= short else []
+        return []
+
+    def advise(
+        self, eci: float, width: float, benchmarks: list[str], missing_areas: str
+    ) -> tuple[list[tuple[str, float, str]], tuple[str, ...]]:
+        """(benchmark, expected width, areas) for those that would narrow most, and the smallest set that ranks."""
+        held = np.isin(self.names, benchmarks)
+        share = self._narrowing(eci, held)
+        open_to_run = np.flatnonzero(self.current & ~np.isin(self.edition, self.edition[held]))
+        ordered = open_to_run[np.argsort(share[open_to_run], kind="stable")]
+        narrowing = [
+            (self.names[each], width * share[each], LIST_SEPARATOR.join(sorted(self.areas[each])))
+            for each in ordered[:SUGGESTIONS]
+            if share[each] < 1
+        ]
+        needed = self._to_rank(
+            ordered, frozenset(split_list(missing_areas)), MIN_BENCHMARKS - int(held.sum())
+        )
+        return narrowing, tuple(self.names[needed])
+
+
+NEXT_RUN_COLUMNS = ["benchmark", "expected_width", "areas"]

@@ -1,0 +1,58 @@
+"""Where models of the user's own would stand. Nothing is stored."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from benchstitch.analysis.answer import Answer
+from benchstitch.analysis.next_runs import Adviser
+from benchstitch.analysis.trust import caveats
+from benchstitch.pipeline.scoring import coverage_columns, score_units
+from benchstitch.ranking.ranks import would_rank
+from benchstitch.ranking.selection import USED, select_best
+from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import LIST_SEPARATOR, rescale
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Placement(Answer):
+    """`would_rank` and the neighbours are among the `ranked` rows of the default board."""
+
+    scale: str
+    ranked: int
+    scores: pd.DataFrame  # each as it was understood
+
+
+def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
+    """`quoted` has model, benchmark, typed, fraction and understood."""
+    benchmarks = data.benchmarks.set_index("benchmark").loc[quoted["benchmark"]]
+    rows = quoted.rename(columns={"model": "name"}).assign(
+        score=rescale(quoted["fraction"].to_numpy(), benchmarks)
+    )
+    rows["use"] = select_best(rows.assign(raw=rows["fraction"]), "name", data.benchmarks)
+    used = rows[rows["use"] == USED]
+    scored = score_units(used, "name", data)
+    table = scored.table.join(coverage_columns(scored, data))
+
+    board = data.variants[data.variants["ranked"] & data.variants["representative"]].sort_values(
+        "eci", ascending=False
+    )
+    table["would_rank"] = would_rank(table["eci"], board["eci"])
+    by_place = board.set_axis(range(1, len(board) + 1))
+    for side, places in (("above", table["would_rank"] - 1), ("below", table["would_rank"])):
+        table[side], table[f"{side}_eci"] = (
+            places.map(by_place["name"]).fillna(""),
+            places.map(by_place["eci"]),
+        )
+    adviser, held = Adviser(data), used.groupby("name")["benchmark"].agg(list)
+    advice = [
+        adviser.advise(row["eci"], row["eci_high"] - row["eci_low"], held[row["name"]], row["missing_areas"])
+        for row in table.to_dict("records")
+    ]
+    table["run_next"] = [LIST_SEPARATOR.join(name for name, *_ in narrowing[:3]) for narrowing, _ in advice]
+    table["to_be_ranked"] = [LIST_SEPARATOR.join(needed) for _, needed in advice]
+    table = table.sort_values("eci", ascending=False, ignore_index=True)
+    notes = [f"{row['name']}: {each}" for row in table.to_dict("records") for each in caveats(row)]  # type: ignore[arg-type]
+    return Placement(
+        table=table, notes=tuple(notes), scale=data.summary.scale.name, ranked=len(board), scores=rows
+    )

@@ -1,0 +1,35 @@
+"""Sentences on how a snapshot was fitted."""
+
+from benchstitch.fitting.types import UNANCHORED_MEAN, UNANCHORED_SD
+from benchstitch.snapshot import Summary
+from benchstitch.wording import counted, listing
+
+
+def fit_sentences(summary: Summary) -> list[str]:
+    settings, diagnostics, scale = summary.settings, summary.diagnostics, summary.scale
+    anchors = listing(f"{name} = {value:g}" for name, value in scale.anchors)
+    fixed_by = anchors or f"mean {UNANCHORED_MEAN:g} and standard deviation {UNANCHORED_SD:g}"
+    sentences = [f"The scale is {'ECI' if scale.name == 'ECI' else 'an index of its own'}, with {fixed_by}."]
+    if settings.method == "bayes":
+        sentences.append(
+            f"Bayesian fit: {diagnostics['posterior_draws']:,.0f} posterior draws, R-hat {diagnostics['r_hat']:.3f}, "
+            f"bulk ESS {diagnostics['ess_bulk']:,.0f}, {counted(int(diagnostics['divergences']), 'divergence')}."
+        )
+    else:
+        redrawn = f" ({diagnostics['redrawn']:,.0f} redrawn, having lost the scale)" * bool(
+            diagnostics["redrawn"]
+        )
+        sentences.append(
+            f"Least squares, with {counted(settings.draws, f'{settings.resample} draw')}{redrawn}."
+        )
+    if agreement := summary.agreement:
+        sentences.append(
+            f"Against Epoch's published scores for {counted(agreement.models, 'model')}, ours differ by "
+            f"{agreement.mean_difference:.2f} on average and by {agreement.largest_difference:.2f} at most "
+            f"({agreement.largest_model})."
+        )
+        if settings.method != "bayes" and agreement.mean_difference > 0.5:
+            sentences.append(
+                "Epoch's have been Bayesian since November 2026, and differ most below 125: see --method bayes."
+            )
+    return sentences

@@ -1,0 +1,96 @@
+"""How fast the frontier moves."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from benchstitch.analysis.answer import Answer
+from benchstitch.analysis.frontier import Releases, kind_of_draws, releases, sets_record, window
+from benchstitch.analysis.lookup import Day, find_group
+from benchstitch.errors import DataError, UsageError
+from benchstitch.fitting.types import Floats
+from benchstitch.intervals import interval
+from benchstitch.settings import Grouping, check_choice
+from benchstitch.snapshot import SnapshotData
+from benchstitch.wording import span
+
+DAYS_PER_YEAR = 365.25
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Trend(Answer):
+    """A straight line through the records set in the window, which are the rows of `table`."""
+
+    TABLE_KEY: ClassVar[str] = "frontier"
+
+    group: str
+    start: datetime.date
+    end: datetime.date
+    points_per_year: float
+    points_per_year_low: float
+    points_per_year_high: float
+    draws: str
+    scale: str
+    models: pd.DataFrame  # everything released in the window
+
+    @property
+    def headline(self) -> str:
+        interval = span(self.points_per_year_low, self.points_per_year_high)
+        return (
+            f"From {self.start} to {self.end}, the frontier ({self.group}) rose by {self.points_per_year:.1f} "
+            f"{self.scale} points a year{f' (90%: {interval})' * bool(interval)}."
+        )
+
+
+def _pace(years: Floats, capability: Floats, record: NDArray[np.bool_]) -> Floats:
+    """The least-squares slope through the records of each column; NaN where there are under two."""
+    count = record.sum(axis=0)
+    centred = np.where(record, years[:, None] - years @ record / np.maximum(count, 1), 0.0)
+    rise = (centred * np.where(record, capability, 0.0)).sum(axis=0)
+    return np.asarray(rise / np.where(count > 1, (centred**2).sum(axis=0), np.nan))
+
+
+def trend(
+    data: SnapshotData, field: Releases, start: Day | None, end: Day | None, by: Grouping, group: str | None
+) -> Trend:
+    check_choice("by", by, Grouping)
+    if group is None and by != "weights":
+        raise UsageError(f"--by {by} needs --group, the {by} to follow.")
+    first, last = window(data, start, end)
+    name = find_group(data, by, group) if group else "all models"
+    if group:
+        field = field.select(field.models[by] == name)
+    models, dates = field.models, field.models["date"]
+    inside = dates.between(first or dates.min(), last).to_numpy()
+    # The estimates stand beside the draws as the first column.
+    capability = np.column_stack([models["eci"], field.draws])
+    record = sets_record(capability, dates) & inside[:, None]
+    if record[:, 0].sum() < 2:
+        raise DataError(
+            f"Under two records were set by {name} in this window, so there is no pace. Widen the window."
+        )
+    years = ((dates - last).dt.days / DAYS_PER_YEAR).to_numpy()
+    pace = _pace(years, capability, record)
+    low, high = interval(pace[0], pace[1:])
+    shown = models[["model", "date", "eci", "eci_low", "eci_high", "lab", "weights"]]
+    frontier, when = shown[record[:, 0]], years[record[:, 0]]
+    return Trend(
+        table=frontier.assign(line=frontier["eci"].mean() + pace[0] * (when - when.mean())).reset_index(
+            drop=True
+        ),
+        notes=field.notes,
+        group=name,
+        start=(first or dates.min()).date(),
+        end=last.date(),
+        points_per_year=float(pace[0]),
+        points_per_year_low=float(low),
+        points_per_year_high=float(high),
+        draws=kind_of_draws(data),
+        scale=data.summary.scale.name,
+        models=shown[inside].reset_index(drop=True),
+    )

@@ -1,0 +1,50 @@
+"""Plain sentences on how far to trust a number."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from benchstitch.analysis.board import what_is_missing
+from benchstitch.wording import counted
+
+
+def caveats(row: Mapping[str, Any]) -> list[str]:
+    """For anything placed on the fixed curves."""
+    sentences = []
+    if row["bound"]:
+        where = {"at most": "the floor", "at least": "the ceiling"}.get(
+            row["bound"], "the floor or the ceiling"
+        )
+        sentences.append(f"Every result is at {where}, so the number is a bound and not an estimate.")
+    elif row["extrapolated"]:
+        sentences.append("It lies outside the range of the models that its benchmarks were fitted on.")
+    return sentences
+
+
+def variant_trust(row: Mapping[str, Any]) -> list[str]:
+    count = counted(row["benchmarks"], "benchmark")
+    if row["benchmarks"] > 1:
+        count += f", which weigh as much as {row['effective_benchmarks']:.1f} equal ones"
+    if row["ranked"]:
+        sentences = [f"Ranked: it rests on {count}."]
+        if not row["ranked_strict"]:
+            sentences.append(
+                f"Under strict coverage it is provisional ({what_is_missing(row['missing_areas_strict'])})."
+            )
+    else:
+        sentences = [f"Provisional ({what_is_missing(row['missing_areas'])}): it rests on {count}."]
+    if row["borrowed"]:
+        sentences.append(
+            f"It borrows {counted(row['borrowed'], 'result')} of unstated effort; "
+            f"on its own results alone it scores {row['eci_unborrowed']:.1f}."
+        )
+    if row["disagrees"]:
+        sentences.append(
+            f"Its shrunk estimate, {row['eci_shrunk']:.1f}, disagrees beyond both intervals, and is the better guess."
+        )
+    elif not row["ranked"]:
+        sentences.append(
+            f"With so little evidence the shrunk estimate, {row['eci_shrunk']:.1f}, is the better guess."
+        )
+    if row["own"]:
+        sentences.append("It rests on results that were added to the source with --add.")
+    return sentences + caveats(row)

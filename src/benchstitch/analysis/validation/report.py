@@ -1,0 +1,102 @@
+"""The validation report: every test, with the plain method beside ours."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.analysis.answer import Answer
+from benchstitch.analysis.validation import held_out, known_truth, thinning
+from benchstitch.errors import UsageError
+from benchstitch.progress import Progress
+from benchstitch.snapshot import SnapshotData
+
+Row = tuple[str, str, float, float, int]
+CROSS_VALIDATION, FORWARD, THINNING = "cross-validation", "forward test", "thinning"
+INTERVALS, SHRUNK_INTERVALS = "simulation: intervals", "simulation: shrunk intervals"
+# What each test does, and what plain and ours mean in it.
+TESTS = {
+    CROSS_VALIDATION: "Ten folds of the pooled scores. Plain is the curve; ours corrects it as `expect NAME` does.",
+    FORWARD: "The same for the newest fifth of the models, on curves fitted to the earlier ones alone.",
+    THINNING: "RMSE against a variant's hidden results. Plain is its remaining results alone; ours is shrunk.",
+    INTERVALS: "How often a 90% interval holds a simulated truth. Plain resamples results; ours adds noise.",
+    SHRUNK_INTERVALS: "The same, with the shrunk interval as ours.",
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Validation(Answer):
+    TABLE_KEY: ClassVar[str] = "measures"
+
+    seed: int
+    repeats: int
+    tests: dict[str, str]
+    residuals: pd.DataFrame  # held out, by benchmark
+
+
+def thinning_rows(data: SnapshotData, seed: int, repeats: int, progress: Progress) -> Iterator[Row]:
+    if thinning.candidates(data).empty:
+        return
+    stream, runs = np.random.default_rng([seed, 5]), []
+    for keep in (1, 2):
+        for _ in range(repeats):
+            runs.append(thinning.thin(data, keep, stream))
+            progress.step("Thinning", len(runs), 2 * repeats)
+    errors = pd.concat(runs)
+    for keep, rows in errors.groupby("kept") if len(errors) else ():
+        for who, part in (("with siblings", rows[rows["has_siblings"]]), ("all variants", rows)):
+            if len(part):
+                yield (
+                    THINNING,
+                    f"{keep} kept, {who}",
+                    held_out.rmse(part["own"]),
+                    held_out.rmse(part["shrunk"]),
+                    len(part),
+                )
+
+
+def simulation_rows(
+    data: SnapshotData, seed: int, repeats: int, progress: Progress, draws: int = known_truth.DRAWS
+) -> Iterator[Row]:
+    stream, runs = np.random.default_rng([seed, 6]), []
+    for done in range(1, repeats + 1):
+        runs.append(known_truth.coverage(data, stream, draws))
+        progress.step("Simulating", done, repeats)
+    held = pd.concat(runs)
+    for test, ours in ((INTERVALS, "noise"), (SHRUNK_INTERVALS, "shrunk")) if len(held) else ():
+        for name, counts in known_truth.COUNTS.items():
+            if len(part := held[held["results"].between(*counts)]):
+                yield test, name, part["resample"].mean(), part[ours].mean(), len(part)
+
+
+def validate(data: SnapshotData, *, seed: int, repeats: int, progress: Progress) -> Validation:
+    if repeats < 1 or seed < 0:
+        raise UsageError("--repeats must be 1 or more, and --seed 0 or more.")
+    progress.step("Cross-validating", 0, None)
+    crossed = held_out.cross_validated(data, seed)
+    rows: list[Row] = [(CROSS_VALIDATION, *row) for row in held_out.summarise(crossed)]
+    notes = []
+    if later := held_out.forward(data, seed):
+        rows += [(FORWARD, *row) for row in held_out.summarise(later[0])]
+        notes.append(f"The forward test predicts the models released after {later[1].date()}.")
+    else:
+        notes.append("No forward test: it needs release dates, and earlier models that fix the scale.")
+    rows += thinning_rows(data, seed, repeats, progress)
+    if not any(row[0] == THINNING for row in rows):
+        notes.append(f"No thinning test: it needs variants with {thinning.WELL_MEASURED} results or more.")
+    rows += simulation_rows(data, seed, repeats, progress)
+    if data.summary.settings.method != "least-squares":
+        notes.append(
+            "Its hundreds of refits use least squares, on the rows and the noise of this Bayesian snapshot."
+        )
+    table = pd.DataFrame(rows, columns=["test", "measure", "plain", "ours", "n"])
+    return Validation(
+        table=table,
+        notes=tuple(notes),
+        seed=seed,
+        repeats=repeats,
+        tests={test: TESTS[test] for test in table["test"].unique()},
+        residuals=held_out.by_benchmark(crossed),
+    )

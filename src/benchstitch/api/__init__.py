@@ -1,0 +1,1 @@
+"""The typed API, which the command line and the site call."""

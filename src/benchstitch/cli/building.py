@@ -1,0 +1,150 @@
+"""The commands that write: build, demo and site."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import benchstitch
+from benchstitch.cli import options
+from benchstitch.cli.output import emit, print_blocks, showing_progress
+from benchstitch.cli.terminal import say
+from benchstitch.settings import DEMO_STORE, Intervals, Method, Resample
+
+app = Typer()
+
+
+def _file(help: str) -> object:
+    return Option(metavar="FILE", help=help)
+
+
+def _anchor(text: str) -> tuple[str, float]:
+    name, _, value = text.rpartition("=")
+    try:
+        if name.strip():
+            return name.strip(), float(value)
+    except ValueError:
+        pass
+    raise benchstitch.UsageError(f'--anchor takes NAME=VALUE, such as "GPT-5=150", not "{text}".')
+
+
+@app.command()
+def build(
+    source: Annotated[
+        str | None,
+        Argument(
+            metavar="[SOURCE]", help="A zip, its folder, a score table or a URL. [default: Epoch's zip]"
+        ),
+    ] = None,
+    store: options.Store = None,
+    tags: Annotated[Path | None, _file("Benchmarks' domain tags.")] = None,
+    hub_url: Annotated[
+        str | None, Option(metavar="URL", help="The page whose scripts hold the hub's tags.")
+    ] = None,
+    date: Annotated[
+        str | None, Option("--date", metavar="DATE", help="The snapshot's place in history.")
+    ] = None,
+    models: Annotated[Path | None, _file("Model metadata: a table, or Epoch's zip.")] = None,
+    benchmark_info: Annotated[Path | None, _file("Each benchmark's chance, ceiling and unit.")] = None,
+    add: Annotated[Path | None, _file("Your own results, joined to the source.")] = None,
+    method: Annotated[
+        Method, Option(help="bayes is Epoch's official fit, and needs the bayes extra.")
+    ] = "least-squares",
+    draws: Annotated[int, Option(metavar="N", help="Paired draws behind every interval.")] = 500,
+    seed: options.Seed = 0,
+    resample: Annotated[Resample, Option(help="What a least-squares draw resamples.")] = "within-model",
+    intervals: Annotated[
+        Intervals, Option(help="How variants are sampled; resample is ECI Live's way.")
+    ] = "noise",
+    anchor: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="Give twice, to fix the scale.")
+    ] = None,
+    columns: options.Columns = None,
+    unit: options.Unit = None,
+    date_order: options.DateOrderName = None,
+    accept_changes: Annotated[
+        bool, Option("--accept-changes", help="Go on though the input has collapsed.")
+    ] = False,
+    summary: Annotated[Path | None, _file("Append a Markdown summary of the run.")] = None,
+) -> None:
+    """Refit the index from a source, and store it as a snapshot."""
+    anchors = [_anchor(text) for text in anchor or []]
+    with showing_progress() as progress:
+        snapshot = benchstitch.build(
+            source,
+            store,
+            tags=tags,
+            hub_url=hub_url,
+            date=date,
+            models=models,
+            benchmark_info=benchmark_info,
+            add=add,
+            method=method,
+            draws=draws,
+            seed=seed,
+            resample=resample,
+            intervals=intervals,
+            anchors=anchors,
+            columns=options.split(columns) or (),
+            unit=unit,
+            date_order=date_order,
+            accept_changes=accept_changes,
+            progress=progress,
+        )
+    from benchstitch.cli.views import built
+
+    print_blocks(built.view(snapshot))
+    if summary:
+        with summary.open("a", encoding="utf-8") as stream:
+            stream.write(built.markdown(snapshot, progress.notes))
+
+
+@app.command()
+def demo(
+    store: Annotated[Path, Option(metavar="DIR", help="A store of the demo's own.")] = Path(DEMO_STORE),
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where the site goes. [default: site, in the store]")
+    ] = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Do the whole job offline, on a simulated hub with invented names."""
+    from benchstitch.cli.views import board
+
+    with showing_progress() as progress:
+        snapshot = benchstitch.demo(store, seed=seed, progress=progress)
+        index = benchstitch.write_site(snapshot, out or store / "site", progress=progress)
+    emit(snapshot, snapshot.board(), "table", board.view)
+    say(f"Every command works on it, such as: benchstitch gap --store {shlex.quote(str(store))}")
+    print_blocks([f"\nOpen the site: {index.as_uri()}"])
+
+
+@app.command()
+def site(
+    out: Annotated[
+        Path, Option(metavar="DIR", help="A new folder, or one that holds an earlier site.")
+    ] = Path("benchstitch-site"),
+    serve: Annotated[
+        bool, Option("--serve", help="Then serve it on this machine alone, until Ctrl+C.")
+    ] = False,
+    port: Annotated[
+        int, Option(metavar="N", min=0, max=65535, help="For --serve; 0 takes any free one.")
+    ] = 8000,
+    include_own: Annotated[
+        bool, Option("--include-own", help="Publish the results joined with --add too.")
+    ] = False,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The name at the top of every page.")] = None,
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+) -> None:
+    """Write the static site."""
+    opened = benchstitch.open(store, snapshot)
+    with showing_progress() as progress:
+        index = benchstitch.write_site(opened, out, include_own=include_own, title=title, progress=progress)
+    print_blocks([f"Open the site: {index.as_uri()}"])
+    if serve:
+        from benchstitch.site.serving import loopback_server
+
+        with loopback_server(index.parent, port) as server:
+            print_blocks([f"Serving it at http://127.0.0.1:{server.server_port}/"])
+            server.serve_forever()

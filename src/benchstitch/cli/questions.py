@@ -1,0 +1,151 @@
+"""The commands that analyse a snapshot: expect, gap, trend, correlations and validate."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import benchstitch
+from benchstitch.cli import options
+from benchstitch.cli.output import emit, showing_progress
+
+app = Typer()
+
+MOST_LEVELS = 2000
+
+
+def _levels(text: str) -> list[float]:
+    try:
+        parts = [float(part) for part in text.split(":")]
+        if len(parts) == 1:
+            return parts
+        first, last, step = parts
+        count = math.floor((last - first) / step + 1e-9) + 1
+    except (ValueError, ZeroDivisionError, OverflowError):
+        raise benchstitch.UsageError(
+            f'--eci takes X or FROM:TO:STEP, such as 120:160:10, not "{text}".'
+        ) from None
+    if not 1 <= count <= MOST_LEVELS:
+        raise benchstitch.UsageError(
+            f"--eci {text} must step from FROM to TO in at most {MOST_LEVELS:,} levels."
+        )
+    return [first + step * each for each in range(count)]
+
+
+def _fraction(text: str) -> float:
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise benchstitch.UsageError(f'--score takes 50% or 0.5, not "{text}".') from None
+
+
+@app.command()
+def expect(
+    name: Annotated[
+        str | None, Argument(metavar="[NAME]", help="A variant or a model. [default: the frontier]")
+    ] = None,
+    eci: Annotated[str | None, Option(metavar="X|FROM:TO:STEP", help="A level, or a range of them.")] = None,
+    score: Annotated[
+        str | None, Option(metavar="50%", help="Find the level at which this score is expected.")
+    ] = None,
+    benchmarks: options.Benchmarks = None,
+    model: options.AsModel = False,
+    plot: options.Plot = None,
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+    form: options.Format = "table",
+) -> None:
+    """The scores to expect of a model or at a level."""
+    levels, fraction = None if eci is None else _levels(eci), None if score is None else _fraction(score)
+    from benchstitch.cli.views.expected import view
+
+    opened = benchstitch.open(store, snapshot)
+    answer = opened.expect(
+        name, eci=levels, score=fraction, benchmarks=options.split(benchmarks), model=model
+    )
+    emit(opened, answer, form, view, plot)
+
+
+@app.command()
+def gap(
+    start: options.From = None,
+    end: options.To = None,
+    by: options.By = "weights",
+    group: Annotated[
+        str | None, Option(metavar="NAME", help="The group that trails. [default: open]")
+    ] = None,
+    against: Annotated[
+        str | None, Option(metavar="NAME", help="The other. [default: closed, or the rest]")
+    ] = None,
+    domain: options.Domain = None,
+    benchmarks: options.Benchmarks = None,
+    plot: options.Plot = None,
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+    form: options.Format = "table",
+) -> None:
+    """How far one group trails, by default over the last 12 months."""
+    from benchstitch.cli.views.progress import gap
+
+    opened, subset = benchstitch.open(store, snapshot), options.split(benchmarks)
+    answer = opened.gap(start, end, by=by, group=group, against=against, domain=domain, benchmarks=subset)
+    emit(opened, answer, form, gap, plot)
+
+
+@app.command()
+def trend(
+    start: options.From = None,
+    end: options.To = None,
+    by: options.By = "weights",
+    group: Annotated[str | None, Option(metavar="NAME", help="Follow this group's frontier alone.")] = None,
+    domain: options.Domain = None,
+    benchmarks: options.Benchmarks = None,
+    plot: options.Plot = None,
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+    form: options.Format = "table",
+) -> None:
+    """The frontier's pace, in points a year."""
+    from benchstitch.cli.views.progress import trend
+
+    opened = benchstitch.open(store, snapshot)
+    answer = opened.trend(start, end, by=by, group=group, domain=domain, benchmarks=options.split(benchmarks))
+    emit(opened, answer, form, trend, plot)
+
+
+@app.command()
+def correlations(
+    min_overlap: Annotated[int, Option(metavar="N", help="The models that a pair must share.")] = 5,
+    categories: Annotated[
+        Path | None, Option(metavar="FILE", help="A table of benchmark and category.")
+    ] = None,
+    plot: options.Plot = None,
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+    form: options.Format = "table",
+) -> None:
+    """How benchmarks agree with each other and with the index."""
+    from benchstitch.cli.views.correlations import view
+
+    opened = benchstitch.open(store, snapshot)
+    emit(opened, opened.correlations(min_overlap=min_overlap, categories=categories), form, view, plot)
+
+
+@app.command()
+def validate(
+    seed: options.Seed = 0,
+    repeats: Annotated[
+        int, Option(metavar="N", min=1, help="Of the thinning test and of the simulation.")
+    ] = 20,
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+    form: options.Format = "table",
+) -> None:
+    """Measure our own accuracy, beside the plain method's."""
+    from benchstitch.cli.views.checks import validation
+
+    opened = benchstitch.open(store, snapshot)
+    with showing_progress() as progress:
+        answer = opened.validate(seed=seed, repeats=repeats, progress=progress)
+    emit(opened, answer, form, validation)

@@ -1,0 +1,166 @@
+"""The commands that read scores and the evidence behind them."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import benchstitch
+from benchstitch.cli import options
+from benchstitch.cli.output import emit
+from benchstitch.settings import Coverage, Weights
+
+app = Typer()
+
+
+@app.command()
+def board(
+    all: Annotated[bool, Option("--all", help="Every variant, ranked among all ranked variants.")] = False,
+    every_model: Annotated[
+        bool, Option("--every-model", help="One variant of every model, old ones too.")
+    ] = False,
+    models: Annotated[bool, Option("--models", help="Every pooled model, as Epoch scores them.")] = False,
+    domain: options.Domain = None,
+    benchmarks: options.Benchmarks = None,
+    coverage: Annotated[
+        Coverage, Option(help="Under strict, a benchmark covers only its first area.")
+    ] = "plain",
+    estimate: options.EstimateName = "own",
+    lab: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Show this lab alone; may be repeated.")
+    ] = None,
+    weights: Annotated[Weights | None, Option(help="Show these weights alone.")] = None,
+    since: Annotated[
+        str | None, Option("--since", "--from", metavar="DATE", help="Released on or after.")
+    ] = None,
+    until: Annotated[
+        str | None, Option("--until", "--to", metavar="DATE", help="Released on or before.")
+    ] = None,
+    plot: options.Plot = None,
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+    form: options.Format = "table",
+) -> None:
+    """The leaderboard: by default, the current line-up."""
+    from benchstitch.cli.views.board import view
+
+    opened = benchstitch.open(store, snapshot)
+    answer = opened.board(
+        all=all,
+        every_model=every_model,
+        models=models,
+        domain=domain,
+        benchmarks=options.split(benchmarks),
+        coverage=coverage,
+        estimate=estimate,
+        lab=lab or (),
+        weights=weights,
+        since=since,
+        until=until,
+    )
+    emit(opened, answer, form, view, plot)
+
+
+@app.command()
+def benchmarks(
+    store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table"
+) -> None:
+    """Each benchmark's curve, and how saturated it is."""
+    from benchstitch.cli.views.tables import Answer, benchmarks
+
+    opened = benchstitch.open(store, snapshot)
+    emit(opened, Answer(table=opened.benchmarks()), form, benchmarks)
+
+
+@app.command()
+def show(
+    name: Annotated[str, Argument(help="A variant, a model or a benchmark.")],
+    model: options.AsModel = False,
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+    form: options.Format = "table",
+) -> None:
+    """One variant, model or benchmark, with the evidence behind its number."""
+    from benchstitch.cli.views.detail import view
+
+    opened = benchstitch.open(store, snapshot)
+    emit(opened, opened.show(name, model=model), form, view)
+
+
+@app.command()
+def compare(
+    a: Annotated[str, Argument(help="A variant or a model.")],
+    b: Annotated[str, Argument(help="Another.")],
+    models: Annotated[bool, Option("--models", help="Take both names as pooled models.")] = False,
+    estimate: options.EstimateName = "own",
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+    form: options.Format = "table",
+) -> None:
+    """The difference between two, and the chance that A is higher."""
+    from benchstitch.cli.views.comparing import comparison
+
+    opened = benchstitch.open(store, snapshot)
+    emit(opened, opened.compare(a, b, models=models, estimate=estimate), form, comparison)
+
+
+@app.command()
+def place(
+    file: Annotated[
+        Path | None, Argument(metavar="[FILE]", help="A table of one or many models' scores.")
+    ] = None,
+    score: Annotated[
+        list[str] | None, Option(metavar="BENCHMARK=VALUE", help='Such as "GPQA diamond=81.2%"; repeat it.')
+    ] = None,
+    name: Annotated[str, Option(metavar="TEXT", help="What to call the model of --score.")] = "your model",
+    columns: options.Columns = None,
+    unit: options.Unit = None,
+    store: options.Store = None,
+    snapshot: options.SnapshotName = None,
+    form: options.Format = "table",
+) -> None:
+    """Where a model of your own would stand. Stores nothing."""
+    if bool(file) == bool(score):
+        raise benchstitch.UsageError('Give either a FILE or scores such as --score "GPQA diamond=81.2%".')
+    from benchstitch.cli.views.comparing import placement
+
+    opened = benchstitch.open(store, snapshot)
+    emit(
+        opened,
+        opened.place(file or score or (), name=name, columns=options.split(columns) or (), unit=unit),
+        form,
+        placement,
+    )
+
+
+@app.command()
+def effort(
+    store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table"
+) -> None:
+    """What each step of reasoning effort buys."""
+    from benchstitch.cli.views.tables import Answer, effort
+
+    opened = benchstitch.open(store, snapshot)
+    emit(opened, Answer(table=opened.effort()), form, effort)
+
+
+@app.command()
+def influence(
+    store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table"
+) -> None:
+    """How far the board moves without each benchmark."""
+    from benchstitch.cli.views.tables import influence
+
+    opened = benchstitch.open(store, snapshot)
+    emit(opened, opened.influence(), form, influence)
+
+
+@app.command()
+def results(
+    store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table"
+) -> None:
+    """What became of every raw row; CSV and JSON list them all."""
+    from benchstitch.cli.views.tables import Answer, results
+
+    opened = benchstitch.open(store, snapshot)
+    emit(opened, Answer(table=opened.results()), form, results)

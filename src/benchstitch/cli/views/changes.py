@@ -1,0 +1,54 @@
+from collections.abc import Iterator
+
+import pandas as pd
+
+from benchstitch import Snapshot
+from benchstitch.analysis.diff import Diff
+from benchstitch.cli.terminal import Column, block, numbers, paragraph, table
+from benchstitch.wording import figure, listing
+
+MOST_ROWS = 15
+VISIBLE_MOVE = 0.05
+
+
+def _moves(heading: str, rows: pd.DataFrame) -> str:
+    shown = rows.head(MOST_ROWS)
+    places = [
+        f"{figure(old, 'd') or '–'} → {figure(new, 'd') or '–'}".replace("– → –", "")
+        for old, new in zip(shown["rank_old"], shown["rank_new"], strict=True)
+    ]
+    columns = [
+        Column("variant", shown["name"]),
+        numbers("was", shown["eci_old"]),
+        numbers("now", shown["eci_new"]),
+        numbers("move", shown["move"], "+.2f"),
+        numbers("own results", shown["from_results"], "+.2f"),
+        numbers("curves", shown["from_curves"], "+.2f"),
+        Column("rank", places, right=True),
+    ]
+    count = f"{len(rows):,}" if len(rows) <= MOST_ROWS else f"{MOST_ROWS} of {len(rows):,}"
+    return block(f"{heading} ({count})", table(columns)) if len(rows) else ""
+
+
+def view(answer: Diff, snapshot: Snapshot) -> Iterator[str]:
+    named = {
+        "New models": answer.new_models,
+        "Models that left": answer.gone_models,
+        "New benchmarks": answer.new_benchmarks,
+        "Benchmarks that left": answer.gone_benchmarks,
+    }
+    yield block(
+        paragraph(answer.headline, "bold"),
+        paragraph(
+            "The method changed, so this is a break in the history." * bool(answer.method_break), "bold"
+        ),
+        *(paragraph(f"{what}: {listing(names, 40)}.") for what, names in named.items() if names),
+    )
+    rows = answer.table
+    for change in ("entered", "left", "became ranked", "became provisional", "changed place"):
+        yield _moves(change.capitalize(), rows[rows["change"] == change])
+    moved = rows[rows["move"].abs() >= VISIBLE_MOVE]
+    yield _moves("Largest moves", moved.sort_values("move", key=abs, ascending=False))
+    yield paragraph(
+        "--format csv has every variant; --format json adds the pooled models and each changed result.", "dim"
+    )

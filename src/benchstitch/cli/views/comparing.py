@@ -1,0 +1,85 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from benchstitch import Snapshot
+from benchstitch.analysis.board import what_is_missing
+from benchstitch.analysis.compare import Comparison
+from benchstitch.cli.terminal import Column, block, numbers, paragraph, table
+from benchstitch.ranking.selection import USED
+from benchstitch.tables import split_list
+from benchstitch.wording import bounded, bounded_span, chance, counted, listing, span
+
+if TYPE_CHECKING:
+    from benchstitch.analysis.place import Placement
+
+
+def comparison(answer: Comparison, snapshot: Snapshot) -> Iterator[str]:
+    interval, side = (
+        span(answer.difference_low, answer.difference_high, "+.1f"),
+        "above" if answer.difference >= 0 else "below",
+    )
+    scale = f"shrunk {answer.scale}" if answer.estimate == "shrunk" else answer.scale
+    odds = f"The difference is {answer.difference:+.1f} (90%: {interval}). The chance that {answer.a} is higher is {chance(answer.p_higher)}."
+    yield block(
+        paragraph(" ".join(answer.taken_as), "dim"),
+        paragraph(
+            f"{answer.a} is {abs(answer.difference):.1f} {side} {answer.b}: {scale} {answer.eci_a:.1f} against {answer.eci_b:.1f}.",
+            "bold",
+        ),
+        paragraph(odds if interval else ""),
+    )
+    rows = answer.table
+    columns = [
+        numbers(answer.a, rows["a"], ".1%"),
+        numbers(answer.b, rows["b"], ".1%"),
+        numbers("points", 100 * rows["difference"], "+.1f"),
+    ]
+    yield table([Column("benchmark", rows["benchmark"]), *columns])
+    ahead = f", and {answer.a} is ahead on {(rows['difference'] > 0).sum()}" * bool(len(rows))
+    yield paragraph(f"They share {counted(len(rows), 'benchmark')}{ahead}.")
+
+
+def _standing(row: dict[Any, Any], answer: "Placement") -> list[str]:
+    neighbours = [
+        f"{word} {row[side]} ({row[f'{side}_eci']:.1f})"
+        for word, side in (("below", "above"), ("above", "below"))
+        if row[side]
+    ]
+    place = f"number {row['would_rank']} beside the {answer.ranked} ranked models"
+    lines = [f"It would stand {place}: {listing(neighbours)}."] if neighbours and not row["bound"] else []
+    if not row["ranked"]:
+        needs = f" To be ranked it needs only {listing(split_list(row['to_be_ranked']))}." * bool(
+            row["to_be_ranked"]
+        )
+        lines.append(f"It would be provisional ({what_is_missing(row['missing_areas'])}).{needs}")
+    if row["run_next"]:
+        lines.append(
+            f"The interval would narrow most with {listing(split_list(row['run_next']), last='or')}."
+        )
+    return lines
+
+
+def placement(answer: "Placement", snapshot: Snapshot) -> Iterator[str]:
+    by_name = answer.scores.groupby("name")
+    for row in answer.table.to_dict("records"):
+        scores, interval = (
+            by_name.get_group(row["name"]),
+            bounded_span(row["eci_low"], row["eci_high"], row["bound"]),
+        )
+        heading = (
+            f"{row['name']}: {answer.scale} {bounded(row['eci'], row['bound'])}"
+            + f" (90%: {interval})" * bool(interval)
+        )
+        yield block(
+            paragraph(f"{heading}, from {counted(row['benchmarks'], 'benchmark')}.", "bold"),
+            *map(paragraph, _standing(row, answer)),
+        )
+        yield table(
+            [
+                Column("benchmark", scores["benchmark"]),
+                Column("given", scores["typed"], right=True),
+                Column("understood as", scores["understood"], right=True),
+                numbers("rescaled", scores["score"], ".3f"),
+                Column("left out", scores["use"].replace(USED, "")),
+            ]
+        )

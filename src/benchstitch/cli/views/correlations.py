@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+
+from benchstitch import Snapshot
+from benchstitch.analysis.correlations import Correlations
+from benchstitch.cli.terminal import Column, block, numbers, paragraph, spans, table
+from benchstitch.wording import counted, figure
+
+
+def view(answer: Correlations, snapshot: Snapshot) -> Iterator[str]:
+    scale = snapshot.summary.scale.name
+    refitted = figure(answer.median_with_index_refitted, ".2f")
+    against = (
+        f"Against the {scale} it is {answer.median_with_index:.2f}"
+        + f", or {refitted} when that is refitted without the benchmark" * bool(refitted)
+    )
+    yield block(paragraph(answer.headline, "bold"), paragraph(f"{against}."))
+    rows = answer.with_index[answer.with_index["headline"]]
+    places = range(1, len(rows) + 1)
+    yield table(
+        [
+            numbers("", places, "d"),
+            Column("benchmark", rows["benchmark"]),
+            numbers("models", rows["models"], "d"),
+            numbers(f"with {scale}", rows["spearman"], ".2f"),
+            numbers("refitted", rows["spearman_refitted"], ".2f"),
+            Column("category", rows["category"], optional=True),
+            spans("releases", rows["first_release"], rows["last_release"], "%b %Y", optional=True),
+        ]
+    )
+    matrix = (100 * answer.matrix).to_numpy()
+    lower = [
+        Column(
+            str(column + 1),
+            [figure(value, ".0f") * (row > column) for row, value in enumerate(matrix[:, column])],
+            right=True,
+        )
+        for column in range(len(matrix))
+    ]
+    yield block("Correlations × 100, by the numbers above", table([numbers("", places, "d"), *lower]))
+    yield paragraph(
+        f"This is the largest set in which every pair shares enough models. --format csv has all "
+        f"{counted(len(answer.table), 'pair')}, each with its overlap and interval.",
+        "dim",
+    )

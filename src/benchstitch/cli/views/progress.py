@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+
+from benchstitch import Snapshot
+from benchstitch.analysis.gap import Gap
+from benchstitch.analysis.trend import Trend
+from benchstitch.cli.terminal import Column, block, numbers, paragraph, spans, table
+from benchstitch.wording import figure
+
+
+def gap(answer: Gap, snapshot: Snapshot) -> Iterator[str]:
+    yield block(
+        paragraph(answer.headline, "bold"),
+        paragraph(f"Intervals and the plausible lag use {answer.draws} draws.", "dim"),
+    )
+    latest = answer.latest
+    means = [answer.vertical, answer.months_plausible, answer.months_strict]
+    today = [latest[name] for name in ("vertical", "months_plausible", "months_strict")]
+    yield table(
+        [
+            Column("", [f"gap in {answer.scale} points", "months, plausible", "months, strict"]),
+            Column("average", [figure(value) or "censored" for value in means], right=True),
+            Column(f"on {answer.end}", [figure(value) or "censored" for value in today], right=True),
+        ]
+    )
+    rows = answer.sensitivity
+    columns = [
+        numbers("months since it lost the record", rows["months"]),
+        numbers("since its release", rows["months_from_release"]),
+    ]
+    yield table([Column("has caught up if higher", rows["rule"]), *columns])
+    turns = answer.table.drop_duplicates(["best_model", "group_model"])
+    yield table(
+        [
+            numbers("from", turns["date"], "%Y-%m-%d"),
+            Column("best of all", turns["best_model"]),
+            Column(f"best of {answer.group}", turns["group_model"]),
+            numbers("gap", turns["vertical"]),
+        ]
+    )
+
+
+def trend(answer: Trend, snapshot: Snapshot) -> Iterator[str]:
+    method = (
+        f"A straight line through these records, which are found anew in each of the {answer.draws} draws."
+    )
+    yield block(paragraph(answer.headline, "bold"), paragraph(method, "dim"))
+    rows = answer.table
+    yield table(
+        [
+            numbers("released", rows["date"], "%Y-%m-%d"),
+            Column("model", rows["model"]),
+            numbers(answer.scale, rows["eci"]),
+            spans("90% interval", rows["eci_low"], rows["eci_high"]),
+            Column("lab", rows["lab"], optional=True),
+        ]
+    )

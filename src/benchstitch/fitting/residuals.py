@@ -1,0 +1,132 @@
+"""Predicting scores better than the curve does, by a Gaussian process on the fit's residuals.
+
+Two residuals covary as (how alike their models are) × (how alike their benchmarks are), summed over
+three kinds of likeness between benchmarks. The fit's own parameters are left loose, so that they are
+in effect estimated again under that covariance.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+
+from benchstitch.fitting.curves import predict
+from benchstitch.fitting.noise import Noise, leverage
+from benchstitch.fitting.types import Floats, Ints, Parameters, Scores
+
+# The cost is cubic in this, so a larger table is cut into bands of models of like capability.
+MOST_ROWS = 3000
+# Shares of a residual's variance: round priors, the same for all data.
+KIN, LAB, PEERS, OWN, UNEXPLAINED = 0.15, 0.1, 0.1, 0.1, 0.35
+# How far the fit's parameters may be off, in units of the models' spread and of a logit.
+LOOSE_CAPABILITY, LOOSE_CURVE = 0.3, 0.5
+# The observed covariance of two benchmarks' residuals leans on none as if on this many models.
+PRIOR_MODELS = 20
+# One row in this many is held back to measure the gain, in the first few bands.
+CHECKED_SHARE, CHECKED_BANDS = 5, 3
+
+
+@dataclass(frozen=True)
+class Traits:
+    lab: Ints  # (models,) negative if unknown
+    years: Floats  # (models,) the release date, none missing
+    words: list[list[str]]  # of each model's line
+    tags: Floats  # (benchmarks, tags) of 0 and 1
+
+
+@dataclass(frozen=True)
+class Forecast:
+    shift: Floats  # (models, benchmarks): the expected residual, in units of the noise's scatter
+    narrowing: float  # the size of our errors as a share of the plain curve's, on rows held back
+
+
+def _cosines(features: Floats) -> Floats:
+    unit = features / np.maximum(np.linalg.norm(features, axis=1, keepdims=True), 1e-12)
+    return np.asarray(unit @ unit.T)
+
+
+def _likeness(traits: Traits, models: Ints, level: Floats) -> tuple[Floats, Floats, Floats]:
+    """Between models: for the same benchmark, for benchmarks tagged alike, and for those seen to go together."""
+    words, lab, years = [traits.words[model] for model in models], traits.lab[models], traits.years[models]
+    vocabulary, word = np.unique([each for line in words for each in line], return_inverse=True)
+    features = np.zeros((len(models), len(vocabulary)))
+    features[np.repeat(np.arange(len(models)), list(map(len, words))), word] = 1.0
+    recent, itself = np.exp(-np.abs(years[:, None] - years)), np.eye(len(models))
+    kin, same_lab = _cosines(features) * recent, (lab[:, None] == lab) & (lab >= 0)
+    peers = np.exp(-0.5 * ((level[:, None] - level) / 0.4) ** 2)
+    return (
+        KIN * kin + (LAB * same_lab + PEERS * peers) * recent**2,
+        OWN * (itself + kin) + 0.5 * LAB * same_lab,
+        2 * KIN * (itself + kin),
+    )
+
+
+class _Band:
+    """Every cell of a band of models, and what its residuals have in common."""
+
+    def __init__(self, models: Ints, fitted: Parameters, noise: Noise, traits: Traits) -> None:
+        spread, capability = float(np.nanstd(fitted.capability)), fitted.capability[models]
+        self.level = (capability - np.nanmean(fitted.capability)) / spread
+        self.expected = np.nan_to_num(predict(capability[:, None], fitted.difficulty, fitted.slope))
+        self.scatter = noise.scatter(self.expected, np.arange(len(fitted.slope)))
+        self.per_logit = self.expected * (1 - self.expected) / self.scatter
+        self.per_spread = np.nan_to_num(fitted.slope) * spread * self.per_logit
+        self.alike, self.tagged_alike = _likeness(traits, models, self.level), _cosines(traits.tags)
+
+    def smooth(self, unit: Ints, on: Ints, residual: Floats) -> Floats:
+        """The expected residual in every cell, given these."""
+        seen, known = np.zeros((2, *self.expected.shape))
+        seen[unit, on], known[unit, on] = residual, 1.0
+        together = seen.T @ seen / (known.T @ known + PRIOR_MODELS)
+        np.fill_diagonal(together, 2 * KIN)
+        values, vectors = np.linalg.eigh(together)
+        kinds = [(self.alike[1], self.tagged_alike), (self.alike[2], vectors * values.clip(0) @ vectors.T)]
+        by_curve, by_capability = LOOSE_CURVE**2 * (1 + np.outer(self.level, self.level)), LOOSE_CAPABILITY**2
+
+        covariance = sum(
+            models[unit][:, unit] * benchmarks[on][:, on] for models, benchmarks in kinds
+        ) + UNEXPLAINED * np.eye(len(on))
+        row, other = np.nonzero(on[:, None] == on)
+        per_logit, per_spread = self.per_logit[unit, on], self.per_spread[unit, on]
+        pair = (unit[row], unit[other])
+        covariance[row, other] += self.alike[0][pair] + by_curve[pair] * per_logit[row] * per_logit[other]
+        row, other = np.nonzero(unit[:, None] == unit)
+        covariance[row, other] += by_capability * per_spread[row] * per_spread[other]
+
+        weights = np.zeros_like(seen)
+        weights[unit, on] = cho_solve(
+            cho_factor(covariance.T, overwrite_a=True, check_finite=False), residual
+        )
+        shift = self.alike[0] @ weights + sum(models @ weights @ benchmarks for models, benchmarks in kinds)
+        shift += self.per_logit * (by_curve @ (self.per_logit * weights))
+        return np.asarray(
+            shift + by_capability * self.per_spread * (self.per_spread * weights).sum(axis=1, keepdims=True)
+        )
+
+
+def forecast(
+    scores: Scores, fitted: Parameters, noise: Noise, traits: Traits, only: int | None = None
+) -> Forecast:
+    """For every model that has a capability, or `only` for those in one model's band. It need have no rows."""
+    order = np.argsort(fitted.capability, kind="stable")[: np.isfinite(fitted.capability).sum()]
+    bands = -(-len(scores.unit) // MOST_ROWS)
+    band_of = np.maximum(np.cumsum(np.diff(scores.starts)[order]) - 1, 0) * bands // len(scores.unit)
+    shift, freedom = np.zeros((scores.units, scores.benchmarks)), 1 - leverage(scores, fitted)
+    errors = []
+    for number in np.unique(band_of if only is None else band_of[order == only]):
+        models = np.sort(order[band_of == number])
+        rows = np.flatnonzero(np.isin(scores.unit, models))
+        band, unit, on = (
+            _Band(models, fitted, noise, traits),
+            np.searchsorted(models, scores.unit[rows]),
+            scores.benchmark[rows],
+        )
+        scatter = band.scatter[unit, on]
+        residual = (scores.clipped[rows] - band.expected[unit, on]) / scatter
+        shift[models] = band.smooth(unit, on, residual)
+        if len(errors) < CHECKED_BANDS:
+            back = np.arange(len(rows)) % CHECKED_SHARE == 0
+            ours = residual - band.smooth(unit[~back], on[~back], residual[~back])[unit, on]
+            errors.append(np.abs([ours, residual / freedom[rows]])[:, back].sum(axis=1))
+    ours, plain = np.sum(errors, axis=0)
+    return Forecast(shift, float(min(ours / plain, 1.0)) if plain else 1.0)
