@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import event, given
+from hypothesis import event, example, given
 from hypothesis import strategies as st
 
 from benchstitch.errors import BenchstitchError
@@ -36,6 +36,7 @@ AWKWARD = [
         "101",
         "1e999",
         "1e-320",
+        "1e308",
         "9" * 400,
         "0,5",
         "1,234",
@@ -175,6 +176,7 @@ names = st.text("abcé模型 ,;'\"/()", min_size=1, max_size=8).map(lambda text:
     st.sampled_from(".,"),
     st.sampled_from(["", "Results, spring; draft\n\n"]),
 )
+@example({("m;'", "m'"): 0}, ";", ".", "")
 def test_any_clean_table_reads_back_in_any_dialect(scores, separator, decimal_mark, title):
     rows = [(*key, str(score / 1000).replace(".", decimal_mark)) for key, score in scores.items()]
     tables = tables_of(title + to_text([("model", "benchmark", "score"), *rows], separator))

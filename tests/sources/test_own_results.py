@@ -26,6 +26,7 @@ def test_own_models_and_benchmarks_are_marked_and_the_source_is_untouched():
         table = getattr(tables, name)
         pd.testing.assert_frame_equal(table[~table["own"]], getattr(source, name))
     assert "Your own benchmarks: Patchwerk (not the source's Patchwork)." in notes(tables)
+    assert "Understood 81.2 on Quiz diamond as 81.2% and 55% on Patchwork as 55%." in notes(tables)
     assert "Your own models: Mine." in notes(tables)
 
 
@@ -51,6 +52,8 @@ def test_names_find_the_sources_variant_or_make_an_own_one(model, variant, versi
 def test_every_real_name_finds_its_own_model(shared, column):
     source = load(shared / "data/2026-08-17/benchmark_data.zip")
     theirs = tables_of(source).versions
+    if column == "model":  # an id is tried first, and one model's name is the id of another's variant
+        theirs = theirs[~theirs["model"].isin(theirs["version"])]
     tables = tables_of(
         source, add=theirs[[column]].set_axis(["model"], axis=1).assign(Ours=0.5).to_csv(index=False)
     )

@@ -106,6 +106,7 @@ def test_rows_are_numbered_as_in_a_spreadsheet():
 def test_notes_say_what_was_understood():
     assert tables_of(WIDE + "3,Héron 2,,partly,,80,soon,,\n4,Wisp,,leaked,,0.5,,,\n").notes == (
         "Read scores.csv as a wide table: 6 results of 3 models on 2 benchmarks.",
+        "Score columns: Algebra and Reading.",
         "Columns not used: Rank, Average and Remark.",
         "1 repeat of a model on a benchmark, where the best score counts: Héron 2.",
         "Left out 2 scores (a summary, not a model), first in row 4.",
@@ -117,9 +118,9 @@ def test_notes_say_what_was_understood():
 
 
 def test_rows_that_disagree_on_a_model_are_named():
-    assert "disagree on the lab, and the first counts: 蝾螈 1" in notes(
-        tables_of(LONG.replace("Pond", "Bog", 1))
-    )
+    tables = tables_of(LONG.replace("2024-06-01,Pond", "2024-09-01,Bog", 1))
+    assert list(tables.versions.loc[1, ["date", "lab"]]) == [pd.Timestamp("2024-06-01"), "Bog"]
+    assert "disagree on the lab, and the first counts: 蝾螈 1" in notes(tables)
 
 
 def test_variants_that_are_only_settings_get_their_models_name():

@@ -10,4 +10,8 @@ CATEGORY = ("category", "domain", "group")
 def read_categories(file: InputFile) -> dict[str, str]:
     sheet = read_sheet(file, BENCHMARK)
     sheet.require(CATEGORY)
-    return {name: category for name, category in zip(sheet.column(BENCHMARK), sheet.column(CATEGORY), strict=True) if name}
+    return {
+        name: category
+        for name, category in zip(sheet.column(BENCHMARK), sheet.column(CATEGORY), strict=True)
+        if name
+    }

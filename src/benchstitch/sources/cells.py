@@ -22,6 +22,7 @@ _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 # Terminal colours, control characters, byte order marks and zero-width spaces come along with pasted text.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
 _LONGEST_NUMBER = 60
+_LARGEST_NUMBER = 1e100  # far above any training compute, and safe to multiply
 _ROUNDING = 1e-9
 
 
@@ -67,7 +68,7 @@ def parse_numbers(cells: "pd.Series[Any] | np.ndarray") -> Numbers:
     commas = [at for at, text in enumerate(distinct) if "," in text and _MAYBE_THOUSANDS.fullmatch(text)]
     if commas and any("." in text for text in distinct[np.isfinite(value)]):
         value[commas] = np.nan
-    value[~np.isfinite(value) | (out_of == 0)] = np.nan
+    value[(np.abs(value) > _LARGEST_NUMBER) | (out_of == 0)] = np.nan
     blank = np.isnan(value)
     blank[blank] = [is_blank(text) for text in distinct[blank]]
     return Numbers(value[codes], out_of[codes], blank[codes])

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import pandas as pd
 
 from benchstitch.errors import DataError
+from benchstitch.names import match_key
 from benchstitch.sources.archive import Archive, is_zip
 from benchstitch.sources.limits import MAX_LINE_BYTES, MAX_RESULTS, MEGABYTE, check_count
 from benchstitch.sources.sheet import Headings, MissingColumnError, Row, Sheet, to_sheet
@@ -39,7 +40,7 @@ def read_sheet(
         sheet = _workbook_sheet(table, key_column, watch)
     else:
         check_count(table.name, table.content.count(b"\n", 0, -1), MAX_RESULTS, "results (one a line)")
-        sheet = to_sheet(table.name, _text_rows(table, separator=None), key_column, watch)
+        sheet = to_sheet(table.name, _text_rows(table, key_column, separator=None), key_column, watch)
     return sheet.where((sheet.cells != "").any(axis=1) & (sheet.cells != sheet.header).any(axis=1))
 
 
@@ -47,7 +48,7 @@ def read_exported_sheet(file: InputFile, key_column: Headings) -> Sheet:
     """A CSV file that a program wrote, empty rows and all. It has commas unless someone saved it again."""
     header = io.BytesIO(file.content).readline()
     separator = None if b";" in header or b"\t" in header else ","
-    return to_sheet(file.name, _text_rows(file, separator), key_column)
+    return to_sheet(file.name, _text_rows(file, key_column, separator), key_column)
 
 
 def refuse_web_page(file: InputFile) -> None:
@@ -58,7 +59,7 @@ def refuse_web_page(file: InputFile) -> None:
         )
 
 
-def _text_rows(file: InputFile, separator: str | None) -> Iterator[Row]:
+def _text_rows(file: InputFile, key_column: Headings, separator: str | None) -> Iterator[Row]:
     for start in range(0, len(file.content) - MAX_LINE_BYTES, MAX_LINE_BYTES):
         if all(file.content.find(end, start, start + MAX_LINE_BYTES) < 0 for end in (b"\n", b"\r")):
             raise DataError(
@@ -69,7 +70,7 @@ def _text_rows(file: InputFile, separator: str | None) -> Iterator[Row]:
         if b"\0" in file.content:
             raise UnicodeError
         if separator is None:
-            separator = _find_separator(text.read(_SNIFFED_CHARACTERS))
+            separator = _find_separator(text.read(_SNIFFED_CHARACTERS), key_column)
             text.seek(0)
         reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
         yield from reader
@@ -82,12 +83,21 @@ def _text_rows(file: InputFile, separator: str | None) -> Iterator[Row]:
         ) from None
 
 
-def _find_separator(start: str) -> str:
+def _find_separator(start: str, key_column: Headings) -> str:
     import clevercsv  # slow to import, and Epoch's zip has no need of it
 
     whole_lines = start.rpartition("\n")[0] or start
-    dialect = clevercsv.Detector().detect(whole_lines, delimiters=_SEPARATORS)
-    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
+    # Names full of punctuation can mislead the detector, so it chooses among the separators of a header.
+    keys, lines = set(map(match_key, key_column)), whole_lines.splitlines()
+    separators = [
+        separator
+        for separator in _SEPARATORS
+        if any(
+            keys.intersection(map(match_key, line.split(separator))) for line in lines if separator in line
+        )
+    ] or _SEPARATORS
+    dialect = clevercsv.Detector().detect(whole_lines, delimiters=separators)
+    return str(dialect.delimiter) if dialect and dialect.delimiter in separators else separators[0]
 
 
 def _workbook_sheet(file: InputFile, key_column: Headings, watch: Callable[[Sheet], None] | None) -> Sheet:

@@ -4,6 +4,7 @@ MODEL = ("model", "model_group", "model name", "model id", "system", "llm", "nam
 VARIANT = ("variant", "model_version", "version", "effort", "reasoning effort")
 BENCHMARK = ("benchmark", "benchmark name", "task", "dataset", "eval")
 SCORE = ("score", "performance", "accuracy", "value", "result")
+BENCHMARK_DATE = ("benchmark_release_date",)
 SOURCE = ("source",)
 LINK = ("link", "source link", "url")
 TAG_LIST = ("tags", "tag", "domains", "domain")

@@ -12,14 +12,15 @@ from benchstitch.names import match_key
 from benchstitch.sources import reasons
 from benchstitch.sources.cells import is_blank, map_distinct, parse_numbers, web_link
 from benchstitch.sources.formats import read_sheet
-from benchstitch.sources.headings import BENCHMARK, FACTS, LINK, MODEL, SCORE, SOURCE, VARIANT
+from benchstitch.sources.headings import BENCHMARK, BENCHMARK_DATE, FACTS, LINK, MODEL, SCORE, SOURCE, VARIANT
 from benchstitch.sources.limits import MAX_BENCHMARKS, MAX_MODELS, MAX_RESULTS, check_count
 from benchstitch.sources.matching import NameIndex, located
 from benchstitch.sources.sheet import Sheet
 from benchstitch.sources.wording import listed, shortened
 from benchstitch.tables import InputFile
-from benchstitch.wording import counted
+from benchstitch.wording import counted, listing
 
+_MOST_SCORE_COLUMNS_LISTED = 30
 _SUMMARY = r"(average|avg|mean|median|total|overall)(score)?"
 _SUMMARY_NAME = re.compile(_SUMMARY)
 _NOT_A_BENCHMARK = re.compile(
@@ -58,6 +59,8 @@ def read_layout(
             notes.append(f"--columns is for wide tables, and has no effect on {sheet.name}.")
     else:
         places = _named_columns(sheet, columns) if columns else _score_columns(sheet, known)
+        headings = (shortened(sheet.header[place]) for place in places)
+        notes.append(f"Score columns: {listing(headings, _MOST_SCORE_COLUMNS_LISTED)}.")
     entries = _entries(sheet, models, places, is_long)
     used = {*places, *_described_columns(sheet), sheet.find(BENCHMARK) if is_long else None}
     if unused := [heading for place, heading in enumerate(sheet.header) if heading and place not in used]:
@@ -72,7 +75,7 @@ def _is_long(sheet: Sheet) -> bool:
 
 
 def _described_columns(sheet: Sheet) -> set[int | None]:
-    return {sheet.find(headings) for headings in (MODEL, VARIANT, SOURCE, LINK, *FACTS)}
+    return {sheet.find(headings) for headings in (MODEL, VARIANT, SOURCE, LINK, BENCHMARK_DATE, *FACTS)}
 
 
 def _possible_score_columns(sheet: Sheet) -> list[int]:

@@ -14,12 +14,13 @@ from benchstitch.sources.layout import Layout, describe, read_layout
 from benchstitch.sources.limits import MAX_BENCHMARKS, MAX_MODELS, MAX_RESULTS, check_count
 from benchstitch.sources.matching import NameIndex, located
 from benchstitch.sources.own_models import place_versions
-from benchstitch.sources.quoted import quoted_to_raw
+from benchstitch.sources.quoted import quoted_to_raw, with_unit
 from benchstitch.sources.score_table import benchmarks_of
 from benchstitch.sources.units import settle_units
 from benchstitch.sources.versions import read_versions, unify_spellings, with_version_ids
 from benchstitch.sources.wording import listed
 from benchstitch.tables import RESULTS, VERSIONS, InputFile, Tables, conform
+from benchstitch.wording import listing
 
 
 def with_own_results(
@@ -105,7 +106,7 @@ def _match_benchmarks(
 def _read_scores(
     layout: Layout, entries: pd.DataFrame, tables: Tables, settings: Settings, declared: Mapping[str, float]
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
-    """The entries with their raw scores, every benchmark old and new, and notes on the new ones' units."""
+    """The entries with their raw scores, every benchmark old and new, and notes on their units."""
     usable = entries[entries["reason"] == ""]
     is_known = usable["benchmark"].isin(tables.benchmarks["benchmark"].to_numpy(object))
     known, new = usable[is_known], usable[~is_known]
@@ -113,8 +114,17 @@ def _read_scores(
     ranges = tables.benchmarks.join(observed.agg(raw_min="min", raw_max="max"), on="benchmark")
     raw = pd.Series(np.nan, entries.index)
     raw[known.index] = quoted_to_raw(known, ranges, settings.unit, layout.sheet.name)
-    if new.empty:
-        return entries.assign(raw=raw), tables.benchmarks, []
-    scales, raw[new.index], notes = settle_units(layout.sheet, new, settings.unit, declared)
-    own = benchmarks_of(layout, new, scales).assign(own=True)
-    return entries.assign(raw=raw), pd.concat([tables.benchmarks, own], ignore_index=True), notes
+    benchmarks, notes = tables.benchmarks, []
+    if len(known):
+        firsts = known.assign(raw=raw).drop_duplicates("benchmark").merge(benchmarks, on="benchmark")
+        examples = (
+            f"{typed} on {name} as {with_unit(*score)}"
+            for typed, name, *score in firsts[["typed", "benchmark", "raw", "scale", "percentage"]].to_numpy()
+        )
+        notes.append(f"Understood {listing(examples)}.")
+    if len(new):
+        scales, raw[new.index], unit_notes = settle_units(layout.sheet, new, settings.unit, declared)
+        own = benchmarks_of(layout, new, scales).assign(own=True)
+        benchmarks = pd.concat([benchmarks, own], ignore_index=True)
+        notes = [*unit_notes, *notes]
+    return entries.assign(raw=raw), benchmarks, notes

@@ -90,7 +90,7 @@ def quoted_to_raw(
         for at in np.flatnonzero(found):
             entry = entries.iloc[at]
             place = f"{file}, row {entry['row']}: " if file else ""
-            top = _with_unit(1 / scale[at], scale[at], known["percentage"].iloc[at])
+            top = with_unit(1 / scale[at], scale[at], known["percentage"].iloc[at])
             low = value[at] * (1 if scale[at] == 1 else 100 * scale[at])
             advice = fault.format(percent=100 * value[at], low=low, top=top)
             raise DataError(f'{place}"{shortened(entry["typed"])}" on {entry["benchmark"]} {advice}')
@@ -133,7 +133,7 @@ def _split(option: str) -> tuple[str, str]:
     return benchmark, score
 
 
-def _with_unit(raw: float, scale: float, percentage: bool) -> str:
+def with_unit(raw: float, scale: float, percentage: bool) -> str:
     return (
         f"{100 * raw * scale:g}%"
         if percentage and scale in SCALES.values()
@@ -149,5 +149,5 @@ def _understood(
     texts = entries[["version", "benchmark", "typed"]].rename(columns={"version": "model"}).astype("str")
     return texts.reset_index(drop=True).assign(
         fraction=raw * known["scale"].to_numpy(),
-        understood=list(map(_with_unit, raw, known["scale"], known["percentage"])),
+        understood=list(map(with_unit, raw, known["scale"], known["percentage"])),
     )

@@ -6,6 +6,7 @@ import pandas as pd
 
 from benchstitch.settings import Settings
 from benchstitch.sources.dates import dates_or_missing
+from benchstitch.sources.headings import BENCHMARK_DATE
 from benchstitch.sources.layout import Layout, describe, read_layout
 from benchstitch.sources.units import SCALES, settle_units
 from benchstitch.sources.versions import read_versions, unify_spellings, with_version_ids
@@ -48,7 +49,7 @@ def read_score_table(
 def benchmarks_of(layout: Layout, entries: pd.DataFrame, scales: "pd.Series[float]") -> pd.DataFrame:
     firsts = entries.drop_duplicates("benchmark")
     scale = firsts["benchmark"].map(scales)
-    released = dates_or_missing(layout.sheet.column(("benchmark_release_date",))[firsts["row"]])
+    released = dates_or_missing(layout.sheet.column(BENCHMARK_DATE)[firsts["row"]])
     return conform(
         firsts.assign(scale=scale, percentage=scale.isin(SCALES.values()), release_date=released.to_numpy()),
         BENCHMARKS,

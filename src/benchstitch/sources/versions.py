@@ -58,15 +58,14 @@ def read_versions(
     facts = read_facts(sheet, read_dates(sheet, RELEASE_DATE, order))
     facts = facts.join(rows[["version", "model", "variant"]]).assign(row=sheet.rows)
     by_version = facts.groupby("version", sort=False)
-    versions = by_version.first().reset_index()
+    versions = by_version.first().assign(date=by_version["date"].min()).reset_index()
     versions[MODEL_FACTS] = versions[MODEL_FACTS].fillna(agreed_facts(versions, versions["model"]))
 
     notes = []
     disagree = by_version[MODEL_FACTS].nunique() > 1
     for fact in disagree.columns[disagree.any()]:
-        notes.append(
-            f"Rows disagree on the {fact}, and the first counts: {listed(disagree.index[disagree[fact]])}."
-        )
+        kept, names = "earliest" if fact == "date" else "first", listed(disagree.index[disagree[fact]])
+        notes.append(f"Rows disagree on the {fact}, and the {kept} counts: {names}.")
     unread = sheet.column(WEIGHTS)[facts["weights"].isna()].unique()
     if words := [word for word in unread if not is_blank(word) and word.lower() != "unknown"]:
         notes.append(f"Weights that are neither open nor closed count as unknown: {listed(words)}.")
