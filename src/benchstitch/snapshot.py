@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from benchstitch.fitting.curves import curve_draws
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.types import Curves, Floats, Parameters
+from benchstitch.intervals import interval
 from benchstitch.numbering import Numbered, number
 from benchstitch.ranking.selection import COUNTED, USED
 from benchstitch.settings import Coverage, Estimate, Settings
@@ -56,6 +57,7 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     already_pooled: bool
     areas: tuple[str, ...]  # that a ranked variant must cover; none without tags
     noise_floor: float
+    anchor_errors: tuple[float, ...]  # what the draws miss of each anchor's own error
     diagnostics: dict[str, float]
     shrinkage: dict[str, float]  # the learned standard deviations
     agreement: Agreement | None
@@ -103,6 +105,20 @@ class Yardstick:
     @cached_property
     def noise(self) -> Noise:
         return Noise(self.benchmarks["sigma"].to_numpy(), self.summary.noise_floor)
+
+    def interval(self, estimate: Floats, samples: NDArray[np.float32]) -> tuple[Floats, Floats]:
+        """The interval of capabilities placed on these curves, with the whole scale's uncertainty in full.
+
+        An anchor's error moves every capability alike, so ranks and differences do without it.
+        """
+        summary = self.summary
+        if any(summary.anchor_errors):
+            (_, first), (_, second) = summary.scale.anchors
+            jolts = np.random.default_rng([summary.settings.seed, 7]).standard_normal((2, samples.shape[1]))
+            at_first, at_second = (jolts * np.array(summary.anchor_errors)[:, None]).astype(np.float32)
+            stretch = (at_second - at_first) / (second - first)
+            samples = samples * (1 + stretch) + (at_first - stretch * first)
+        return interval(estimate, samples)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ def chance(share: float) -> str:
 
 
 def _missing(value: Any) -> bool:
-    return value is None or str(value) in ("nan", "<NA>", "NaT")
+    return value != value if isinstance(value, float) else str(value) in ("None", "nan", "<NA>", "NaT")
 
 
 def figure(value: Any, form: str = ".1f") -> str:
@@ -69,4 +69,4 @@ def marks(row: Mapping[Any, Any]) -> list[str]:
 
 def raw_score(raw: Any, scale: float, percentage: bool) -> str:
     """A raw score as people quote it."""
-    return figure(raw * scale, ".1%") if percentage else figure(raw, ".4g")
+    return figure(raw * scale, ".1%") if percentage and raw is not None else figure(raw, ".4g")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchstitch.analysis.answer import Answer
 from benchstitch.analysis.lookup import Match
-from benchstitch.analysis.trust import variant_trust
+from benchstitch.analysis.trust import doubts
 from benchstitch.errors import UsageError
 from benchstitch.fitting.types import Floats
 from benchstitch.intervals import interval
@@ -58,8 +58,7 @@ def subject(data: SnapshotData, match: Match, estimate: Estimate = "own") -> Sub
         return Subject(
             match.key, match.key, row["eci"], data.capability_draws[position[0]].astype(float), results, ()
         )
-    doubtful = not row["ranked"] or row["disagrees"] or row["own"]
-    warnings = (f"{row['name']}: {' '.join(variant_trust(row))}",) if doubtful else ()  # type: ignore[arg-type]
+    warnings = (f"{row['name']}: {' '.join(found)}",) if (found := doubts(row)) else ()
     samples = data.variant_samples(position, estimate)[0]
     return Subject(row["name"], row["model"], row[estimate_column(estimate)], samples, results, warnings)
 

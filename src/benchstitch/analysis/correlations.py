@@ -49,7 +49,7 @@ class Correlations(Answer):
             "given release date": self.median_given_date,
         }
         split = listing(f"{value:.2f} {name}" for name, value in parts.items() if np.isfinite(value))
-        return f"Among {len(self.benchmarks)} benchmarks the median rank correlation is {self.median:.2f}: {split}."
+        return f"Among {len(self.benchmarks)} benchmarks the median rank correlation is {self.median:.2f}{f' ({split})' * bool(split)}."
 
 
 def _ranks(values: Floats) -> Floats:

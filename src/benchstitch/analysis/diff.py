@@ -16,6 +16,8 @@ from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import fractions, rescale
 from benchstitch.wording import counted
 
+CHANGES = ("entered", "left", "became ranked", "became provisional", "changed place")
+VISIBLE_MOVE = 0.05
 _FIELDS = ["name", "model", "eci", "ranked", "rank"]
 
 
@@ -44,6 +46,14 @@ class Diff(Answer):
             int((self.results["change"] == each).sum()) for each in ("added", "edited", "removed")
         )
         return f"From {self.old} to {self.new}: {counted(added, 'result')} added, {edited:,} edited and {removed:,} removed."
+
+    def sections(self) -> dict[str, pd.DataFrame]:
+        """The variants by what happened to them, under a heading each."""
+        rows = self.table
+        found = {change.capitalize(): rows[rows["change"] == change] for change in CHANGES}
+        moved = rows[rows["move"].abs() >= VISIBLE_MOVE]
+        found["Largest moves"] = moved.sort_values("move", key=abs, ascending=False)
+        return {heading: part for heading, part in found.items() if len(part)}
 
 
 def _on_curves(rows: pd.DataFrame, unit: str, source: SnapshotData, target: SnapshotData) -> pd.Series:
@@ -80,17 +90,17 @@ def _moves(old: SnapshotData, new: SnapshotData, unit: str) -> pd.DataFrame:
         move.notna()
     )  # where no old result still has a curve, the results are all new
     was_ranked, is_ranked = both["ranked_old"].eq(True), both["ranked_new"].eq(True)
-    changes = {
-        "entered": both["eci_old"].isna(),
-        "left": both["eci_new"].isna(),
-        "became ranked": is_ranked & ~was_ranked,
-        "became provisional": was_ranked & ~is_ranked,
-        "changed place": both["rank_old"].fillna(0).ne(both["rank_new"].fillna(0)).astype(bool),
-    }
+    changes = [
+        both["eci_old"].isna(),
+        both["eci_new"].isna(),
+        is_ranked & ~was_ranked,
+        was_ranked & ~is_ranked,
+        both["rank_old"].fillna(0).ne(both["rank_new"].fillna(0)).astype(bool),
+    ]
     table = pd.DataFrame({unit: both.index}, index=both.index).assign(
         name=both["name_new"].fillna(both["name_old"]),
         model=both["model_new"].fillna(both["model_old"]),
-        change=np.select(list(changes.values()), list(changes), ""),
+        change=np.select(changes, CHANGES, ""),
         eci_old=both["eci_old"],
         eci_new=both["eci_new"],
         move=move,

@@ -57,8 +57,8 @@ def at_level(data: SnapshotData, bands: Bands, eci: Floats) -> pd.DataFrame:
     # A draw that lacks a benchmark says nothing of its curve.
     drawn = predict(eci, data.difficulty_draws.astype(float), data.slope_draws.astype(float))
     low, high = interval(expected, drawn.T)
-    lowest, highest = bands.around(expected, np.arange(len(expected)))
-    return _table(data, eci, [expected, low, high, np.fmin(lowest, low), np.fmax(highest, high)])
+    lowest, highest = bands.around(expected, np.arange(len(expected)), confidence=(low, high))
+    return _table(data, eci, [expected, low, high, lowest, highest])
 
 
 def _at_score(data: SnapshotData, bands: Bands, fraction: float) -> pd.DataFrame:
@@ -99,12 +99,8 @@ def _of_subject(data: SnapshotData, bands: Bands, match: Match) -> tuple[pd.Data
     expected = np.clip(curve + move, 0, 1)
     drawn = predict(who.samples[:, None], curves.difficulty_draws, curves.slope_draws)
     low, high = interval(expected, np.clip(drawn + move, 0, 1).T)
-    # Held-out errors already hold a pooled model's own uncertainty, but not a thin variant's.
-    doubt = np.nan_to_num(noise.distance(high, low, on)) / 2 * thin
-    lowest, highest = bands.around(expected, on, np.where(actual.isna(), found.narrowing, 1.0), doubt)
-    table = _table(
-        data, np.array(who.eci), [expected, low, high, np.fmin(lowest, low), np.fmax(highest, high)]
-    )
+    lowest, highest = bands.around(expected, on, np.where(actual.isna(), found.narrowing, 1.0), (low, high))
+    table = _table(data, np.array(who.eci), [expected, low, high, lowest, highest])
     notes = [
         "Where it has no result, the curve is corrected by its other results and by those of similar models."
     ]

@@ -31,20 +31,29 @@ def listed_ids(variants: pd.DataFrame, column: str) -> pd.Series:
     return lists.str.split(LIST_SEPARATOR).explode().astype("str")
 
 
+def _folded_ids(data: SnapshotData) -> pd.Series:
+    """Every id, aliases included, whose results went to a receiver, indexed by that receiver."""
+    folded = listed_ids(data.variants, "folded")
+    versions = data.versions[data.versions["variant"].isin(folded)]
+    return versions["version"].set_axis(versions["variant"].map(dict(zip(folded, folded.index, strict=True))))
+
+
+def other_ids(data: SnapshotData) -> pd.Series:
+    """The ids that lead to a variant without being its own, indexed by that variant."""
+    return pd.concat([listed_ids(data.variants, "aliases"), _folded_ids(data)])
+
+
 def _spellings(data: SnapshotData) -> list[tuple[Kind, str, pd.Series]]:
     """In the order of trial: the kind, how such a name relates to it, and the names indexed by key."""
     variants = data.variants.set_index("variant", drop=False)
     models = pd.Index(sorted({*data.variants["model"].tolist(), *data.models["model"].tolist()}), dtype="str")
-    folded = listed_ids(data.variants, "folded")
-    folded_ids = data.versions[data.versions["variant"].isin(folded)]
-    receiver = dict(zip(folded, folded.index, strict=True))
     return [
         ("variant", "the variant", variants["variant"]),
         ("variant", "an alias of the variant", listed_ids(data.variants, "aliases")),
         (
             "variant",
             "folded into the variant",
-            folded_ids["version"].set_axis(folded_ids["variant"].map(receiver)),
+            _folded_ids(data),
         ),
         ("model", "the model", models.to_series()),
         ("variant", "the name of the variant", variants["name"]),

@@ -53,6 +53,10 @@ def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
     table["to_be_ranked"] = [LIST_SEPARATOR.join(needed) for _, needed in advice]
     table = table.sort_values("eci", ascending=False, ignore_index=True)
     notes = [f"{row['name']}: {each}" for row in table.to_dict("records") for each in caveats(row)]  # type: ignore[arg-type]
+    if data.summary.already_pooled:
+        notes.append(
+            "Warning: this snapshot's scores were already rescaled for chance, so yours must be too. Build from the zip to give raw ones."
+        )
     return Placement(
         table=table, notes=tuple(notes), scale=data.summary.scale.name, ranked=len(board), scores=rows
     )

@@ -10,10 +10,10 @@ from benchstitch.analysis.answer import Answer
 from benchstitch.analysis.benchmarks import benchmark_table
 from benchstitch.analysis.lookup import Kind, Match
 from benchstitch.analysis.next_runs import NEXT_RUN_COLUMNS, Adviser
-from benchstitch.analysis.trust import variant_trust
+from benchstitch.analysis.trust import model_trust, variant_trust
 from benchstitch.fitting.noise import fitted_scores
 from benchstitch.ranking.ranks import RANK_COLUMNS
-from benchstitch.ranking.selection import COUNTED, MIN_BENCHMARKS
+from benchstitch.ranking.selection import COUNTED
 from benchstitch.snapshot import GENERAL, SnapshotData
 from benchstitch.tables import fractions
 
@@ -34,7 +34,7 @@ LADDER_COLUMNS = [
         "disagrees",
         "benchmarks",
     ),
-    *("ranked", "lower_rung", "shared_benchmarks", "shared_step"),
+    *("ranked", "lower_rung", "lower_effort", "shared_benchmarks", "shared_step"),
 ]
 
 
@@ -88,7 +88,10 @@ def explained_results(data: SnapshotData, kind: Kind) -> pd.DataFrame:
 
 
 def ladders(variants: pd.DataFrame) -> pd.DataFrame:
-    return variants.sort_values(["model", "pro", "effort_order", "benchmarks", "variant"])
+    lower_effort = variants["lower_rung"].map(variants.set_index("variant")["effort"]).fillna("")
+    return variants.assign(lower_effort=lower_effort).sort_values(
+        ["model", "pro", "effort_order", "benchmarks", "variant"]
+    )
 
 
 def _facts(table: pd.DataFrame, column: str, key: str) -> dict[str, Any]:
@@ -104,10 +107,7 @@ def show(data: SnapshotData, match: Match) -> Detail:
         facts, columns = _facts(benchmark_table(data), "benchmark", match.key), ["model", *RESULT_COLUMNS[1:]]
     elif match.kind == "model":
         facts, columns = _facts(data.models, "model", match.key) or {"model": match.key}, RESULT_COLUMNS
-        if "eci" not in facts:
-            extras["trust"] = (
-                f"It has no pooled score, which takes {MIN_BENCHMARKS} benchmarks in the fit.",
-            )
+        extras["trust"] = tuple(model_trust(facts if "eci" in facts else None))
     else:
         facts, columns = _facts(ranked_variants(data), "variant", match.key), RESULT_COLUMNS
         held, width = (

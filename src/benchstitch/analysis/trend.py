@@ -1,7 +1,6 @@
 """How fast the frontier moves."""
 
 import datetime
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -10,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from benchstitch.analysis.answer import Answer
-from benchstitch.analysis.frontier import Releases, kind_of_draws, releases, sets_record, window
+from benchstitch.analysis.frontier import Releases, kind_of_draws, sets_record, window
 from benchstitch.analysis.lookup import Day, find_group
 from benchstitch.errors import DataError, UsageError
 from benchstitch.fitting.types import Floats

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from benchstitch.analysis.board import what_is_missing
+from benchstitch.ranking.selection import MIN_BENCHMARKS
 from benchstitch.wording import counted
 
 
@@ -48,3 +49,18 @@ def variant_trust(row: Mapping[str, Any]) -> list[str]:
     if row["own"]:
         sentences.append("It rests on results that were added to the source with --add.")
     return sentences + caveats(row)
+
+
+def doubts(row: Mapping[str, Any]) -> list[str]:
+    """What must be said of a variant even where there is no room for more."""
+    return variant_trust(row) if not row["ranked"] or row["disagrees"] or row["own"] else []
+
+
+def model_trust(row: Mapping[str, Any] | None) -> list[str]:
+    if row is None:
+        return [f"It has no pooled score, which takes {MIN_BENCHMARKS} benchmarks in the fit."]
+    sentences = [
+        f"Pooled from the best result of any of its variants on each of {counted(row['benchmarks'], 'benchmark')}, "
+        "so it may be higher than any one setting achieves."
+    ]
+    return sentences + ["It is an anchor: its score is fixed, and has no interval."] * bool(row["anchor"])

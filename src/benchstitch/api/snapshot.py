@@ -18,13 +18,14 @@ import pandas as pd
 from benchstitch.analysis.lookup import Day, Kind, resolve, resolve_scored
 from benchstitch.errors import StoreError, UsageError
 from benchstitch.progress import SILENT, Progress
-from benchstitch.settings import Coverage, DateOrder, Estimate, Grouping, ScoreUnit, Settings, Weights
+from benchstitch.settings import Coverage, Estimate, Grouping, ScoreUnit, Settings, Weights
 from benchstitch.snapshot import METHOD_VERSION, SnapshotData, Summary
 from benchstitch.store.codec import SnapshotFolder
 from benchstitch.store.store import Store
 from benchstitch.tables import without_own_rows
 
 if TYPE_CHECKING:
+    from benchstitch.analysis.answer import Answer
     from benchstitch.analysis.board import Board, Rows
     from benchstitch.analysis.compare import Comparison
     from benchstitch.analysis.correlations import Correlations
@@ -243,6 +244,17 @@ class Snapshot:
         from benchstitch.analysis.validation.report import validate
 
         return validate(self.data, seed=seed, repeats=repeats, progress=progress)
+
+    def to_json(self, answer: Answer) -> str:
+        """The whole answer as strict JSON, with the snapshot that it came from."""
+        context = {"snapshot": self.id, "date": self.date, "simulated": self.simulated}
+        return msgspec.json.format(msgspec.json.encode(context | answer.to_dict())).decode() + "\n"
+
+    def plot(self, answer: Answer, path: str | Path) -> None:
+        """Draw what board, expect, gap, trend or correlations returned, as .svg, .png or .html."""
+        from benchstitch.charts.files import save_chart
+
+        save_chart(answer, self.data, Path(path))
 
     def snapshots(self) -> pd.DataFrame:
         """Every snapshot in the store, oldest first."""

@@ -133,6 +133,7 @@ def site(
     include_own: Annotated[
         bool, Option("--include-own", help="Publish the results joined with --add too.")
     ] = False,
+    validate: Annotated[bool, Option("--validate", help="Run `validate`, and publish its report.")] = False,
     title: Annotated[str | None, Option(metavar="TEXT", help="The name at the top of every page.")] = None,
     store: options.Store = None,
     snapshot: options.SnapshotName = None,
@@ -140,7 +141,9 @@ def site(
     """Write the static site."""
     opened = benchstitch.open(store, snapshot)
     with showing_progress() as progress:
-        index = benchstitch.write_site(opened, out, include_own=include_own, title=title, progress=progress)
+        index = benchstitch.write_site(
+            opened, out, include_own=include_own, validate=validate, title=title, progress=progress
+        )
     print_blocks([f"Open the site: {index.as_uri()}"])
     if serve:
         from benchstitch.site.serving import loopback_server

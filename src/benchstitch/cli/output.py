@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-import msgspec
 import typer
 
 from benchstitch.cli.options import FormatName
@@ -35,14 +34,11 @@ def emit(
     plot: Path | None = None,
 ) -> None:
     if plot:
-        from benchstitch.charts.files import save_chart  # loads Altair
-
-        save_chart(answer, snapshot.data, plot)
+        snapshot.plot(answer, plot)
         say(f"Wrote {plot}.")
     notes = [SIMULATED] * snapshot.simulated + list(answer.notes)
     if form == "json":
-        context = {"snapshot": snapshot.id, "date": snapshot.date, "simulated": snapshot.simulated}
-        write(msgspec.json.format(msgspec.json.encode(context | answer.to_dict())).decode() + "\n")
+        write(snapshot.to_json(answer))
     elif form == "csv":
         write(answer.to_csv())
         for note in notes:

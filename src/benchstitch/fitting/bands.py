@@ -9,6 +9,7 @@ from benchstitch.fitting.types import Floats, Ints
 from benchstitch.intervals import percentiles
 
 ROWS_PER_GROUP, MOST_GROUPS = 250, 8
+USUAL_DOUBT = 1.0  # the half-width of a confidence band, in standard errors
 
 
 @dataclass(frozen=True)
@@ -21,14 +22,25 @@ class Bands:
     high: Floats
 
     def around(
-        self, expected: Floats, benchmark: Ints, narrowing: Floats | float = 1.0, doubt: Floats | float = 0.0
+        self,
+        expected: Floats,
+        benchmark: Ints,
+        narrowing: Floats | float = 1.0,
+        confidence: tuple[Floats, Floats] | None = None,
     ) -> tuple[Floats, Floats]:
-        """`doubt` is a further half-width, in standard errors, that is independent of the score's own error."""
-        below, above = (
-            np.hypot(narrowing * np.interp(expected, self.level, side), doubt)
-            for side in (self.low, self.high)
-        )
-        return self.noise.moved(expected, -below, benchmark), self.noise.moved(expected, above, benchmark)
+        """The band for one score. It holds the `confidence` band of the mean, where that is given.
+
+        Held-out errors already include the usual doubt about the mean, so only the excess widens it.
+        """
+        ends = []
+        for sign, errors, end in zip(
+            (-1, 1), (self.low, self.high), confidence or (expected, expected), strict=True
+        ):
+            doubt = np.nan_to_num(self.noise.distance(end, expected, benchmark)) ** 2
+            usual = (narrowing * np.interp(expected, self.level, errors)) ** 2
+            reach = np.sqrt(np.maximum(usual + np.maximum(doubt - USUAL_DOUBT**2, 0), doubt))
+            ends.append(self.noise.moved(expected, sign * reach, benchmark))
+        return np.minimum(ends[0], expected), np.maximum(ends[1], expected)
 
 
 def learn_bands(score: Floats, held_out: Floats, benchmark: Ints, noise: Noise) -> Bands:

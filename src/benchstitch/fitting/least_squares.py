@@ -7,10 +7,10 @@ import numpy as np
 from benchstitch.errors import FitError
 from benchstitch.fitting import newton
 from benchstitch.fitting.curves import predict
-from benchstitch.intervals import interval
 from benchstitch.fitting.placing import place
 from benchstitch.fitting.threads import in_parallel, one_blas_thread
 from benchstitch.fitting.types import Floats, Parameters, PooledFit, Scale, Scores
+from benchstitch.intervals import interval
 from benchstitch.progress import SILENT, Progress
 from benchstitch.settings import Resample
 

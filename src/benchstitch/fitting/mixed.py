@@ -28,7 +28,9 @@ class Blocks:
         """`matrix` with `function` applied to each of its blocks."""
         ends = np.cumsum([np.prod(shape) for shape in self.shapes])
         batches = np.split(matrix[self.rows, self.columns], ends[:-1])
-        mapped = [function(batch.reshape(shape)).ravel() for batch, shape in zip(batches, self.shapes, strict=True)]
+        mapped = [
+            function(batch.reshape(shape)).ravel() for batch, shape in zip(batches, self.shapes, strict=True)
+        ]
         return csr_array((np.concatenate(mapped), (self.rows, self.columns)), shape=matrix.shape)
 
 

@@ -182,7 +182,9 @@ def minimise(rows: Rows, theta: Floats, free: NDArray[np.bool_], tolerance: floa
     for _ in range(MAX_STEPS):
         if not reuse:
             for k in range(size):
-                low, high = (SLOPE_MIN, SLOPE_MAX) if k < first and k % 2 else (-LOCATION_LIMIT, LOCATION_LIMIT)
+                low, high = (
+                    (SLOPE_MIN, SLOPE_MAX) if k < first and k % 2 else (-LOCATION_LIMIT, LOCATION_LIMIT)
+                )
                 pressed = (theta[k] <= low and gradient[k] > 0) or (theta[k] >= high and gradient[k] < 0)
                 held[k] = HELD_CURVATURE if pressed or not free[k] else damping
             while not factorise(rows, theta, penalty, predicted, held, full, factors):

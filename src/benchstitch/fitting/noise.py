@@ -91,3 +91,11 @@ def measure_noise(scores: Scores, fitted: Parameters) -> Noise:
         return float(np.sum(freedom * np.log(modelled) + squared / modelled)), noise
 
     return min((given(float(floor)) for floor in FLOORS), key=lambda option: option[0])[1]
+
+
+def unseen_error(scores: Scores, fitted: Parameters, noise: Noise) -> Floats:
+    """For each unit, the standard error that resampling misses where its residuals happen to be small."""
+    expected, on = fitted_scores(scores, fitted), scores.benchmark
+    weight = (fitted.slope[on] * expected * (1 - expected)) ** 2 + 1e-12
+    missed = noise.scatter(expected, on) ** 2 - (scores.clipped - expected) ** 2
+    return np.sqrt(np.bincount(scores.unit, weight * missed).clip(0)) / np.bincount(scores.unit, weight)

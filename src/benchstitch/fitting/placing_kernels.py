@@ -60,7 +60,9 @@ def _solution(d: float, a: float, y: float, low: float, high: float) -> float:
 
 
 @kernel
-def place_globally(starts: Ints, d: Floats, a: Floats, y: Floats, low: float, high: float, out: Floats) -> None:
+def place_globally(
+    starts: Ints, d: Floats, a: Floats, y: Floats, low: float, high: float, out: Floats
+) -> None:
     """Each unit's global minimum; NaN for a unit with no row. d, a and y have one entry a row."""
     for unit in range(len(out)):
         start, count = starts[unit], starts[unit + 1] - starts[unit]

@@ -129,4 +129,5 @@ def forecast(
             ours = residual - band.smooth(unit[~back], on[~back], residual[~back])[unit, on]
             errors.append(np.abs([ours, residual / freedom[rows]])[:, back].sum(axis=1))
     ours, plain = np.sum(errors, axis=0)
-    return Forecast(shift, float(min(ours / plain, 1.0)) if plain else 1.0)
+    # The curves have seen the rows held back, which flatters the gain, so only half of it is claimed.
+    return Forecast(shift, float(1 + min(ours / plain, 1.0)) / 2 if plain else 1.0)

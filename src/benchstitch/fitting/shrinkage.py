@@ -61,7 +61,13 @@ class Posterior:
         variances: Variances,
         around: Floats,
     ) -> None:
-        self.scores, self.curves, self.family, self.variances, self.around = scores, curves, family, variances, around
+        self.scores, self.curves, self.family, self.variances, self.around = (
+            scores,
+            curves,
+            family,
+            variances,
+            around,
+        )
         self.blocks, cell = layout
         on, rows = scores.benchmark, len(scores.unit)
         self.expected = predict(around[scores.unit], curves.difficulty[on], curves.slope[on])
@@ -84,9 +90,13 @@ class Posterior:
     def _solve(self, expected: Floats) -> tuple[Floats, Floats]:
         """Capabilities and β for each column of scores expected at `around`."""
         offset = self.rise * (self.around - self.family.centre)[self.scores.unit]
-        evidence = self.pull @ ((self.scores.clipped[:, None] - expected) / self.scatter[:, None] + offset[:, None])
+        evidence = self.pull @ (
+            (self.scores.clipped[:, None] - expected) / self.scatter[:, None] + offset[:, None]
+        )
         effects = self.effect_covariance @ (self.through_effects.T @ evidence)
-        return self.family.centre[:, None] + self.covariance @ evidence + self.through_effects @ effects, effects
+        return self.family.centre[
+            :, None
+        ] + self.covariance @ evidence + self.through_effects @ effects, effects
 
     def learned_variances(self, first: Variances) -> Variances:
         scores, family = self.scores, self.family
@@ -100,7 +110,10 @@ class Posterior:
             return float((sums[0] + PRIOR_WEIGHT * guess) / (sums[1] + PRIOR_WEIGHT))
 
         common = estimate(deviation.sum(axis=1), float(first.deviation[0]))
-        by_kind = [estimate(deviation[:, family.kind == kind].sum(axis=1), common) for kind in range(len(first.deviation))]
+        by_kind = [
+            estimate(deviation[:, family.kind == kind].sum(axis=1), common)
+            for kind in range(len(first.deviation))
+        ]
         return Variances(
             estimate(level.sum(axis=1), first.level),
             np.array(by_kind),
@@ -118,7 +131,9 @@ class Posterior:
         effects = np.empty((len(self.effects), draws * per_draw))
         step = max(1, CELLS_PER_PASS // max(len(on), scores.units * per_draw, 1))
         for first in range(0, draws, step):
-            difficulty, slope = (part[first : first + step].T[on] for part in (curves.difficulty_draws, curves.slope_draws))
+            difficulty, slope = (
+                part[first : first + step].T[on] for part in (curves.difficulty_draws, curves.slope_draws)
+            )
             capability, effect = self._solve(predict(self.around[scores.unit, None], difficulty, slope))
             columns = slice(first * per_draw, (first + step) * per_draw)
             count = effect.shape[1] * per_draw

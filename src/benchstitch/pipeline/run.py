@@ -7,28 +7,25 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from benchstitch.fitting.noise import measure_noise
+from benchstitch.fitting.noise import Noise, measure_noise, unseen_error
 from benchstitch.fitting.threads import one_blas_thread
 from benchstitch.pipeline import boards
 from benchstitch.pipeline.cautions import agreement, cautions
 from benchstitch.pipeline.pooling import Pooled, pool, usable_rows
 from benchstitch.pipeline.refits import held_out_predictions
-from benchstitch.pipeline.scoring import coverage_columns, samples_per_draw, score_units
+from benchstitch.pipeline.scoring import samples_per_draw
 from benchstitch.pipeline.variants import score_variants
 from benchstitch.progress import SILENT, Progress
 from benchstitch.ranking import coverage
-from benchstitch.ranking.line_up import is_new, representatives
+from benchstitch.ranking.line_up import is_new
 from benchstitch.ranking.ranks import rank_table
-from benchstitch.ranking.selection import BORROWED, COUNTED, USED, select_for_variants
+from benchstitch.ranking.selection import COUNTED, USED
 from benchstitch.ranking.variants import (
     describe_models,
-    describe_variants,
-    joined,
     variant_ids,
-    variant_names,
 )
 from benchstitch.settings import Settings
-from benchstitch.snapshot import GENERAL, METHOD_VERSION, SnapshotData, Summary, Yardstick
+from benchstitch.snapshot import METHOD_VERSION, SnapshotData, Summary, Yardstick
 from benchstitch.tables import Tables
 
 
@@ -79,6 +76,15 @@ def _model_table(pooled: Pooled, facts: pd.DataFrame) -> pd.DataFrame:
     return table.join(rank_table(table["eci"], fit.draws.capability.T)).join(facts, on="model")
 
 
+def _anchor_errors(pooled: Pooled, noise: Noise, settings: Settings) -> tuple[float, ...]:
+    if (settings.method, settings.intervals) != ("least-squares", "noise"):
+        return ()
+    errors = pd.Series(
+        unseen_error(pooled.numbered.scores, pooled.fit.estimate, noise), pooled.numbered.units
+    )
+    return tuple(float(errors[name]) for name, _ in pooled.scale.anchors)
+
+
 def _result_table(tables: Tables, rows: pd.DataFrame) -> pd.DataFrame:
     """Every raw row with its fate."""
     results = tables.results.join(rows[rows.columns.difference(tables.results.columns, sort=False)])
@@ -113,6 +119,7 @@ def run(tables: Tables, settings: Settings, date: datetime.date, progress: Progr
         already_pooled=tables.already_pooled,
         areas=coverage.required_areas(benchmarks, from_epoch=tables.from_epoch),
         noise_floor=noise.floor,
+        anchor_errors=_anchor_errors(pooled, noise, settings),
         diagnostics={name: float(value) for name, value in fit.diagnostics.items()},
         shrinkage={},
         agreement=agreement(tables.published, models) if pooled.scale.name == "ECI" else None,

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from benchstitch.fitting.placing import place, sample
 from benchstitch.fitting.types import SCORE_CLIP
-from benchstitch.intervals import interval
 from benchstitch.numbering import Numbered, number
 from benchstitch.ranking.coverage import missing_areas
 from benchstitch.ranking.selection import MIN_BENCHMARKS
@@ -42,7 +41,7 @@ def score_units(rows: pd.DataFrame, unit: str, yardstick: Yardstick, per_draw: i
     samples = sample(
         scores, eci, curves, noise, per_draw or samples_per_draw(scores.units), summary.settings.seed
     )
-    low, high = interval(eci, samples)
+    low, high = yardstick.interval(eci, samples)
 
     at_floor, at_ceiling = scores.score <= SCORE_CLIP, scores.score >= 1 - SCORE_CLIP
     clipped = [np.logical_and.reduceat(at, first) for at in (at_floor, at_ceiling, at_floor | at_ceiling)]

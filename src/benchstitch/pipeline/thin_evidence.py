@@ -74,7 +74,7 @@ def shrunk_estimates(scored: Scored, variants: pd.DataFrame, yardstick: Yardstic
     posterior = shrink(scored.numbered.scores, yardstick.curves, yardstick.noise, family, start)
     per_draw = scored.samples.shape[1] // max(summary.settings.draws, 1)
     samples, effects = posterior.sample(per_draw, summary.settings.seed)
-    low, high = interval(posterior.capability, samples)
+    low, high = yardstick.interval(posterior.capability, samples)
     variances, effort = posterior.variances, slice(design.shape[1])
     learned = {
         "model level": variances.level,

@@ -36,8 +36,17 @@ def score_history(folders: list[SnapshotFolder], unit: str, names: list[str]) ->
     for folder, changes in zip(folders, _breaks(folders), strict=True):
         scores, date = folder.scores()[unit], folder.manifest.summary.date
         rows += [
-            (name, folder.id, date, changes, *json.decode(scores[name])) for name in names if name in scores
+            (
+                name,
+                folder.id,
+                date,
+                changes,
+                "add" in folder.manifest.origin.inputs,
+                *json.decode(scores[name]),
+            )
+            for name in names
+            if name in scores
         ]
-    table = pd.DataFrame(rows, columns=[unit, "snapshot", "date", "method_break", *SCORE_COLUMNS])
+    table = pd.DataFrame(rows, columns=[unit, "snapshot", "date", "method_break", "with_own", *SCORE_COLUMNS])
     numbers = dict.fromkeys(SCORE_COLUMNS, "float64") | {"benchmarks": "Int64", "rank": "Int64"}
-    return table.astype(numbers | {"date": "datetime64[s]"})
+    return table.astype(numbers | {"date": "datetime64[s]", "with_own": "bool"})

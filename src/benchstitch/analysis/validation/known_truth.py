@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from benchstitch.analysis.validation.refitting import refit_all
+from benchstitch.analysis.validation.refitting import as_own_results, refit_all
 from benchstitch.errors import DataError, FitError
 from benchstitch.fitting.curves import predict
-from benchstitch.numbering import number
 from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import to_fraction
 
@@ -20,36 +19,49 @@ COUNTS = {
 }
 
 
-def simulate_results(data: SnapshotData, stream: np.random.Generator) -> tuple[pd.DataFrame, pd.Series]:
-    """New scores for the variants' results, and each variant's true capability.
+def _design(data: SnapshotData, stream: np.random.Generator) -> tuple[pd.DataFrame, pd.Series]:
+    """The results to simulate, and each variant's true capability: one of the stored shrunk samples.
 
-    The truth is one of the stored shrunk samples. Scores scatter as Beta variables, which is not the
-    shape that our intervals assume, and siblings share part of their luck on a benchmark.
+    Each anchor becomes a single variant whose truth is the anchor's value, so that the truth is on the scale.
+    """
+    variants, anchors = data.variants.set_index("variant"), dict(data.summary.scale.anchors)
+    samples = data.variant_samples(np.arange(len(variants)), "shrunk")
+    truth = variants["eci_shrunk"]
+    if samples.size:
+        truth = pd.Series(samples[:, stream.integers(samples.shape[1])], variants.index)
+    of_anchors = data.model_results[data.model_results["model"].isin(anchors)]
+    of_anchors = of_anchors.assign(variant=of_anchors.groupby("model")["variant"].transform("first"))
+    rows = pd.concat([data.variant_results[~data.variant_results["model"].isin(anchors)], of_anchors])
+    truth = variants["model"].map(anchors).fillna(truth)
+    if not anchors:
+        pooled = truth.groupby(variants["model"]).max().reindex(data.models["model"])
+        return rows, truth - pooled.mean() + data.models["eci"].mean()
+    return rows, truth
+
+
+def simulate_results(data: SnapshotData, stream: np.random.Generator) -> tuple[pd.DataFrame, pd.Series]:
+    """New results, and each variant's truth.
+
+    Scores scatter as Beta variables, which is not the shape that our intervals assume, and siblings
+    share part of their luck on a benchmark.
     """
     from scipy.special import betaincinv, ndtr  # slow to import
 
-    variants, learned = data.variants, data.summary.shrinkage
-    numbered = number(data.variant_results, "variant", data.benchmarks["benchmark"])
-    rows, unit, on = data.variant_results.loc[numbered.rows], numbered.scores.unit, numbered.scores.benchmark
-    samples = data.variant_samples(np.arange(len(variants)), "shrunk")
-    truth = (
-        samples[:, stream.integers(samples.shape[1])] if samples.size else variants["eci_shrunk"].to_numpy()
-    )
-    expected = np.clip(
-        predict(truth[unit], data.curves.difficulty[on], data.curves.slope[on]), 1e-4, 1 - 1e-4
-    )
+    rows, truth = _design(data, stream)
+    on = pd.Index(data.benchmarks["benchmark"]).get_indexer(pd.Index(rows["benchmark"]))
+    expected = predict(truth[rows["variant"]].to_numpy(), data.curves.difficulty[on], data.curves.slope[on])
+    expected = np.clip(expected, 1e-4, 1 - 1e-4)
     cell = rows.groupby(["model", "benchmark"]).ngroup().to_numpy()
-    shared, own = learned["shared residual"], learned["own residual"]
-    luck = (
-        shared * stream.standard_normal(len(cell))[cell] + own * stream.standard_normal(len(cell))
-    ) / np.hypot(shared, own)
+    shared, own = (data.summary.shrinkage[f"{name} residual"] for name in ("shared", "own"))
+    luck = shared * stream.standard_normal(len(cell))[cell] + own * stream.standard_normal(len(cell))
     concentration = np.maximum(1 / (4 * data.noise.sigma[on] ** 2) - 1, 1.0)
-    score = betaincinv(expected * concentration, (1 - expected) * concentration, ndtr(luck))
+    score = betaincinv(
+        expected * concentration, (1 - expected) * concentration, ndtr(luck / np.hypot(shared, own))
+    )
     benchmarks = data.benchmarks.iloc[on]
-    rows = rows.assign(raw=to_fraction(score, benchmarks) / benchmarks["scale"].to_numpy())
-    if not data.summary.already_pooled:
-        rows["version"] = rows["variant"]
-    return rows, pd.Series(truth, variants["variant"])
+    return as_own_results(
+        data, rows.assign(raw=to_fraction(score, benchmarks) / benchmarks["scale"].to_numpy())
+    ), truth
 
 
 def coverage(data: SnapshotData, stream: np.random.Generator, draws: int = DRAWS) -> pd.DataFrame:

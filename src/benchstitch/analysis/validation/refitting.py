@@ -13,6 +13,11 @@ def usable_results(data: SnapshotData) -> pd.DataFrame:
     return results[results["score"].notna() & results["benchmark"].isin(data.benchmarks["benchmark"])]
 
 
+def as_own_results(data: SnapshotData, results: pd.DataFrame) -> pd.DataFrame:
+    """Each result under its variant's own id, so that a borrowed one needs no lender."""
+    return results if data.summary.already_pooled else results.assign(version=results["variant"])
+
+
 def refit_all(data: SnapshotData, results: pd.DataFrame, **settings: object) -> SnapshotData:
     """The General scores from these rows alone: curves, noise and variances included. Always least squares."""
     summary = data.summary

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from benchstitch.analysis.validation.refitting import refit_all, usable_results
+from benchstitch.analysis.validation.refitting import as_own_results, refit_all, usable_results
 from benchstitch.errors import DataError, FitError
 from benchstitch.fitting.placing import place
 from benchstitch.numbering import number
@@ -28,9 +28,7 @@ def thin(data: SnapshotData, keep: int, stream: np.random.Generator) -> pd.DataF
         frac=1, random_state=stream
     )
     is_kept = theirs.groupby("variant").cumcount() < keep
-    kept, hidden, usable = theirs[is_kept], theirs[~is_kept], usable_results(data)
-    if not data.summary.already_pooled:
-        kept = kept.assign(version=kept["variant"])  # a borrowed result has no lender left to come from
+    kept, hidden, usable = as_own_results(data, theirs[is_kept]), theirs[~is_kept], usable_results(data)
     try:
         # Runners-up go too: they would stand in for the hidden results.
         refitted = refit_all(data, pd.concat([usable[~usable["variant"].isin(chosen.index)], kept]), draws=0)

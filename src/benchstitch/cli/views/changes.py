@@ -8,13 +8,12 @@ from benchstitch.cli.terminal import Column, block, numbers, paragraph, table
 from benchstitch.wording import figure, listing
 
 MOST_ROWS = 15
-VISIBLE_MOVE = 0.05
 
 
 def _moves(heading: str, rows: pd.DataFrame) -> str:
     shown = rows.head(MOST_ROWS)
     places = [
-        f"{figure(old, 'd') or '–'} → {figure(new, 'd') or '–'}".replace("– → –", "")
+        f"{figure(old, 'd') or 'none'} → {figure(new, 'd') or 'none'}".replace("none → none", "")
         for old, new in zip(shown["rank_old"], shown["rank_new"], strict=True)
     ]
     columns = [
@@ -27,7 +26,7 @@ def _moves(heading: str, rows: pd.DataFrame) -> str:
         Column("rank", places, right=True),
     ]
     count = f"{len(rows):,}" if len(rows) <= MOST_ROWS else f"{MOST_ROWS} of {len(rows):,}"
-    return block(f"{heading} ({count})", table(columns)) if len(rows) else ""
+    return block(f"{heading} ({count})", table(columns))
 
 
 def view(answer: Diff, snapshot: Snapshot) -> Iterator[str]:
@@ -44,11 +43,8 @@ def view(answer: Diff, snapshot: Snapshot) -> Iterator[str]:
         ),
         *(paragraph(f"{what}: {listing(names, 40)}.") for what, names in named.items() if names),
     )
-    rows = answer.table
-    for change in ("entered", "left", "became ranked", "became provisional", "changed place"):
-        yield _moves(change.capitalize(), rows[rows["change"] == change])
-    moved = rows[rows["move"].abs() >= VISIBLE_MOVE]
-    yield _moves("Largest moves", moved.sort_values("move", key=abs, ascending=False))
+    for heading, rows in answer.sections().items():
+        yield _moves(heading, rows)
     yield paragraph(
         "--format csv has every variant; --format json adds the pooled models and each changed result.", "dim"
     )

@@ -45,7 +45,6 @@ def _scored_heading(detail: Detail) -> list[str]:
     if detail.kind == "model":
         return [
             *lines,
-            "Pooled: the best result of any of its variants on each benchmark.",
             _rank(facts, "", "among pooled models"),
         ]
     shrunk = span(facts["eci_shrunk_low"], facts["eci_shrunk_high"])
@@ -108,11 +107,10 @@ def view(detail: Detail, snapshot: Snapshot) -> Iterator[str]:
     yield paragraph(" ".join(detail.trust))
     yield from _results(detail, snapshot)
     if len(ladder := detail.ladder) > (detail.kind == "variant"):
-        below = ladder["lower_rung"].map(ladder.set_index("variant")["effort"])
         steps = [
             f"{step:+.1f} over {effort} on {counted(shared, 'shared benchmark')}" if shared else ""
             for step, effort, shared in zip(
-                ladder["shared_step"], below, ladder["shared_benchmarks"], strict=True
+                ladder["shared_step"], ladder["lower_effort"], ladder["shared_benchmarks"], strict=True
             )
         ]
         columns = [

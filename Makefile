@@ -1,0 +1,34 @@
+# Needs only python3 (3.11 or later) and make. Each target sets up its own virtual environment.
+PYTHON ?= python3
+TEST_BIN := .venv-test/bin
+
+.PHONY: demo test check pins clean
+
+demo: .venv-demo/installed
+	.venv-demo/bin/benchstitch demo
+
+test: .venv-test/installed
+	$(TEST_BIN)/pytest -n auto --maxprocesses 4 $(PYTEST_ARGS)
+
+check: .venv-test/installed
+	$(TEST_BIN)/ruff check .
+	$(TEST_BIN)/ruff format --check .
+	$(TEST_BIN)/mypy
+	$(TEST_BIN)/lint-imports
+	$(TEST_BIN)/zizmor --offline --quiet .github/workflows
+
+.PRECIOUS: .venv-%/installed
+.venv-%/installed: requirements/%.txt pyproject.toml
+	$(PYTHON) -m venv --clear .venv-$*
+	.venv-$*/bin/pip install --quiet --disable-pip-version-check --no-deps -r $<
+	.venv-$*/bin/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	touch $@
+
+# Needs uv. Pins that are resolved for Python 3.11 install on 3.13, but not the other way round.
+COMPILE := uv pip compile pyproject.toml --quiet --universal --fork-strategy fewest --python-version 3.11 --no-header --no-annotate
+pins:
+	$(COMPILE) --extra bayes --group dev --output-file requirements/test.txt
+	$(COMPILE) --constraint requirements/test.txt --output-file requirements/demo.txt
+
+clean:
+	rm -rf .venv-demo .venv-test .tools dist

@@ -1,0 +1,84 @@
+"""A chart as an SVG, PNG or HTML file that needs nothing else."""
+
+from pathlib import Path
+
+import jinja2
+import vl_convert
+
+from benchstitch.analysis.answer import Answer
+from benchstitch.analysis.board import Board
+from benchstitch.analysis.correlations import Correlations
+from benchstitch.analysis.expect import Expectation
+from benchstitch.analysis.gap import Gap
+from benchstitch.analysis.trend import Trend
+from benchstitch.charts.board import board_chart
+from benchstitch.charts.correlations import heat_map
+from benchstitch.charts.expected import expectation_chart
+from benchstitch.charts.progress import gap_chart, lag_chart, trend_chart
+from benchstitch.charts.style import THEMES, Chart, Spec
+from benchstitch.errors import UsageError
+from benchstitch.snapshot import SnapshotData
+
+WIDTH = 680
+# The converters' own HTML writers would let a name that holds </script> end the script.
+_PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>{{ title }}</title><div id="chart"></div>
+<script>{{ bundle | safe }}</script>
+<script>vegaEmbed("#chart", {{ spec | tojson }}, {actions: false, renderer: "svg"})</script></html>
+"""
+
+
+def _charts(answer: Answer, data: SnapshotData) -> list[Chart]:
+    match answer:
+        case Board():
+            return [board_chart(answer, data)]
+        case Expectation():
+            return [expectation_chart(answer, data)]
+        case Gap():
+            return [gap_chart(answer), lag_chart(answer)]
+        case Trend():
+            return [trend_chart(answer)]
+        case Correlations():
+            return [heat_map(answer)]
+    raise UsageError("Only board, expect, gap, trend and correlations have a chart.")
+
+
+def figure_spec(answer: Answer, data: SnapshotData) -> Spec:
+    """The answer's charts, one above the other, with a title and a line on where the data is from."""
+    charts = _charts(answer, data)
+    panels = [chart.spec() for chart in charts]
+    schema, datasets = panels[0]["$schema"], {}
+    for panel in panels:
+        datasets |= panel.pop("datasets")
+        del panel["$schema"], panel["config"]
+        if "facet" not in panel:
+            panel.setdefault("width", WIDTH)
+    simulated = bool(data.origin and data.origin.simulated)
+    credit = "Simulated data. " if simulated else "Data: Epoch AI (CC BY 4.0). " * data.summary.from_epoch
+    title, *key = charts[0].title.split("\n")
+    return {
+        "$schema": schema,
+        "title": {"text": title, "subtitle": [*key, f"{credit}Fitted by benchstitch, {data.summary.date}."]},
+        "vconcat": panels,
+        "resolve": {"scale": {"color": "independent", "strokeDash": "independent", "shape": "independent"}},
+        "datasets": datasets,
+        "padding": 16,
+        "config": THEMES["light"] | {"background": "white"},
+    }
+
+
+def save_chart(answer: Answer, data: SnapshotData, path: Path) -> None:
+    kind = path.suffix.lower()
+    if kind not in (".svg", ".png", ".html"):
+        raise UsageError(f'A chart is written as .svg, .png or .html, not "{path.name}".')
+    spec = figure_spec(answer, data)
+    if kind == ".png":
+        content = vl_convert.vegalite_to_png(spec, scale=2)
+    elif kind == ".svg":
+        content = vl_convert.vegalite_to_svg(spec).encode()
+    else:
+        page = jinja2.Template(_PAGE, autoescape=True)
+        content = page.render(
+            title=spec["title"]["text"], spec=spec, bundle=vl_convert.javascript_bundle()
+        ).encode()
+    path.write_bytes(content)

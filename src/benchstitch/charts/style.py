@@ -1,0 +1,76 @@
+"""What all charts have in common."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from benchstitch.analysis.answer import records
+from benchstitch.snapshot import SnapshotData
+
+Spec = dict[str, Any]
+
+# Okabe and Ito's colours, which stay apart under colour blindness, and read on light and on dark.
+BLUE, VERMILION, GREY = "#1f83c4", "#d55e00", "#8a8f98"
+LAB_COLOURS = (BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8064c9")
+FONT = "Inter, 'Helvetica Neue', Arial, 'Liberation Sans', sans-serif"
+
+
+@dataclass(frozen=True)
+class Chart:
+    layout: Spec
+    datasets: Mapping[str, pd.DataFrame]
+    title: str
+
+    def spec(self) -> Spec:
+        return self.layout | {"datasets": {name: records(table) for name, table in self.datasets.items()}}
+
+
+def over(dataset: str) -> alt.Chart:
+    return alt.Chart(alt.NamedData(dataset))
+
+
+def layout(chart: alt.TopLevelMixin) -> Spec:
+    # Validating against the schema costs more than all the rest; the tests do it instead.
+    return chart.to_dict(validate=False) | {"config": {}}
+
+
+def day(field: str, title: str) -> alt.X:
+    """Dates are days, not instants: read in local time, they would slip by one west of Greenwich."""
+    axis = alt.Axis(format="%b %Y", tickCount=6, labelOverlap=True, labelSeparation=12)
+    return alt.X(f"{field}:T", title=title, scale=alt.Scale(type="utc"), axis=axis)
+
+
+def day_tip(field: str, title: str) -> alt.Tooltip:
+    return alt.Tooltip(f"{field}:T", timeUnit="utcyearmonthdate", title=title)
+
+
+def theme(ink: str, muted: str, rule: str) -> Spec:
+    text = {
+        "labelColor": muted,
+        "titleColor": ink,
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "titleFontWeight": 500,
+    }
+    return {
+        "font": FONT,
+        "background": "transparent",
+        "view": {"stroke": None},
+        "axis": text | {"gridColor": rule, "domainColor": muted, "tickColor": muted, "titlePadding": 10},
+        "legend": text | {"orient": "top", "labelLimit": 300, "labelColor": ink},
+        "header": text | {"labelColor": ink},
+        "text": {"color": ink, "fontSize": 11},
+        "title": {"color": ink, "subtitleColor": muted, "anchor": "start", "fontSize": 16, "offset": 14},
+    }
+
+
+THEMES = {"light": theme("#1b1e23", "#5a616c", "#e6e4df"), "dark": theme("#e8e8e5", "#a3a9b3", "#2d3138")}
+
+
+def lab_colours(data: SnapshotData) -> dict[str, str]:
+    """A colour for each of the leading labs; the rest are grey."""
+    best = data.models[data.models["lab"] != ""].groupby("lab")["eci"].max()
+    return dict(zip(best.nlargest(len(LAB_COLOURS)).index, LAB_COLOURS, strict=False))

@@ -1,0 +1,61 @@
+// The one fit that runs in the browser: point scores on a custom set of benchmarks.
+// A browser test holds it to Python's answer.
+"use strict";
+benchstitch.customBoard = (() => {
+  const GRID_LOGITS = 0.25;
+  const HALVINGS = 40;
+
+  /** The capability that minimises the squared error of [difficulty, slope, score] rows, globally. */
+  function place(rows, [lowest, highest]) {
+    const sum = (x, term) => rows.reduce((total, [d, a, y]) => total + term(1 / (1 + Math.exp(a * (d - x))), a, y), 0);
+    const loss = (x) => sum(x, (p, a, y) => (p - y) ** 2);
+    const rising = (x) => sum(x, (p, a, y) => (p - y) * a * p * (1 - p)) > 0;
+    const alone = rows.map(([d, a, y]) => Math.min(Math.max(d + Math.log(y / (1 - y)) / a, lowest), highest));
+    const [left, right] = [Math.min(...alone), Math.max(...alone)];
+    const cells = Math.ceil(((right - left) * Math.max(...rows.map((row) => row[1]))) / GRID_LOGITS);
+    let best = loss(right) < loss(left) ? right : left;
+    for (let cell = 0; cell < cells; cell++) {
+      let [low, high] = [cell, cell + 1].map((edge) => left + ((right - left) * edge) / cells);
+      if (rising(low) || !rising(high)) continue;
+      for (let halving = 0; halving < HALVINGS; halving++) {
+        const middle = (low + high) / 2;
+        [low, high] = rising(middle) ? [low, middle] : [middle, high];
+      }
+      if (loss(low) < loss(best)) best = low;
+    }
+    return best;
+  }
+
+  function bound(rows, clip) {
+    const [floor, ceiling] = [(y) => y <= clip, (y) => y >= 1 - clip];
+    const all = (test) => rows.every((row) => test(row[2]));
+    return all(floor) ? "≤ " : all(ceiling) ? "≥ " : all((y) => floor(y) || ceiling(y)) ? "≈ " : "";
+  }
+
+  function representatives(rows, preference, modelOf) {
+    const key = (row) => [row.lack ? 0 : 1, preference.get(row.id), row.benchmarks];
+    const better = (a, b) => key(a).map((part, at) => part - key(b)[at]).find(Boolean) ?? (a.id > b.id ? 1 : -1);
+    return [...new Map([...rows].sort(better).map((row) => [modelOf(row.id), row])).values()];
+  }
+
+  return (data, names, unit, modelOf) => {
+    const chosen = data.benchmarks.map(([name]) => names.includes(name));
+    const size = chosen.filter(Boolean).length;
+    const needed = Math.min(data.ranked, size);
+    let rows = data[unit === "models" ? "model" : "variant"].flatMap(([id, results]) => {
+      const own = results.filter(([at]) => chosen[at]).map(([at, score]) => [...data.benchmarks[at].slice(1), score]);
+      if (!own.length || own.length < Math.min(data.listed, size)) return [];
+      const value = place(own, data.limits);
+      const lack = own.length < needed ? `needs ${needed} benchmarks` : "";
+      return [{ id, value, benchmarks: own.length, score: bound(own, data.clip) + value.toFixed(1), lack, marks: [] }];
+    });
+    if (unit === "best") rows = representatives(rows, new Map(data.preference), modelOf);
+    rows.sort((a, b) => b.value - a.value);
+    const ranked = rows.filter((row) => !row.lack);
+    ranked.forEach((row, at) => (row.rank = row.value === ranked[at - 1]?.value ? ranked[at - 1].rank : at + 1));
+    const verdict = size
+      ? "These are point scores on your own choice of benchmarks. They have no intervals, so small differences mean little."
+      : "Choose the benchmarks of your set below.";
+    return { title: "Custom set", verdict, notes: ["For intervals and odds, run: benchstitch board --benchmarks A,B,…"], leaders: [], rows };
+  };
+})();

@@ -1,0 +1,1 @@
+benchstitch.receive({{ name | tojson }}, {{ value | tojson }});

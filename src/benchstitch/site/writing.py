@@ -1,0 +1,76 @@
+"""Writing the whole site."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from importlib import resources
+from pathlib import Path
+
+import vl_convert
+
+from benchstitch.api.snapshot import Snapshot
+from benchstitch.charts.style import LAB_COLOURS, THEMES
+from benchstitch.progress import SILENT, Progress
+from benchstitch.site import analysis_pages, entity_pages
+from benchstitch.site.context import Site
+from benchstitch.site.folder import File, replace_site
+from benchstitch.site.leaderboard import leaderboard
+
+
+def _assets(site: Site) -> Iterator[File]:
+    for asset in (resources.files(__package__) / "assets").iterdir():
+        content = asset.read_text(encoding="utf-8")
+        if asset.name == "site.css":
+            content += "".join(
+                f".lab{number} {{ --lab: {colour}; }}\n" for number, colour in enumerate(LAB_COLOURS)
+            )
+        yield f"assets/{asset.name}", content
+    yield site.script("themes", THEMES)
+    yield ".nojekyll", ""
+
+
+def _files(site: Site, *, validate: bool, refitted: bool, progress: Progress) -> Iterator[File]:
+    snapshot, previous = site.snapshot, site.snapshot.previous()
+    changes = previous and snapshot.diff(previous if site.include_own else previous.without_own(progress))
+    validation = snapshot.validate(progress=progress) if validate else None
+    with ThreadPoolExecutor(1) as background:
+        bundle = background.submit(vl_convert.javascript_bundle)
+        grid = analysis_pages.expected_grid(site)
+        parts = [
+            leaderboard(site, changes),
+            entity_pages.scored_pages(site),
+            entity_pages.benchmark_pages(site, grid),
+            entity_pages.compare_page(site),
+            analysis_pages.expected_page(site, grid),
+            analysis_pages.question_pages(site),
+            analysis_pages.changes_page(site, changes),
+            analysis_pages.method_page(site, validation, refitted),
+            _assets(site),
+        ]
+        for done, part in enumerate(parts):
+            progress.step("Writing the site", done, len(parts))
+            yield from part
+        yield "assets/vega.js", bundle.result()
+
+
+def write_site(
+    snapshot: Snapshot,
+    out: str | Path,
+    *,
+    include_own: bool = False,
+    validate: bool = False,
+    title: str | None = None,
+    progress: Progress = SILENT,
+) -> Path:
+    """Write the static site into `out`, and return its first page.
+
+    Results joined with `add` are published only with `include_own`. `validate` puts the full
+    validation report on the method page.
+    """
+    published = snapshot if include_own else snapshot.without_own(progress)
+    if refitted := published is not snapshot:
+        progress.note(
+            "Your own results are left out, and the rest refitted without them. --include-own publishes them."
+        )
+    site = Site(published, title or "benchstitch", include_own)
+    replace_site(Path(out), _files(site, validate=validate, refitted=refitted, progress=progress))
+    return Path(out).resolve() / "index.html"
