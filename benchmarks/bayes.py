@@ -155,9 +155,7 @@ def speed(pooled, options):
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seeds", type=int, default=3, help="for each input's diagnostics")
     parser.add_argument("--pymc", metavar="PYTHON")
     parser.add_argument("--pymc-tune", type=int, default=1000, help="warm-up steps for each chain")

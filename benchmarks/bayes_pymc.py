@@ -63,9 +63,7 @@ def summarise(trace, anchor_units, anchor_values):
     offset = anchor_values[0] - factor * capability[..., anchor_units[:1]]
     capability = offset + factor * capability
     free = np.delete(capability, anchor_units, axis=-1)
-    published = np.concatenate(
-        [free, offset + factor * difficulty, np.exp(log_slope) / factor, sigma], axis=-1
-    )
+    published = np.concatenate([free, offset + factor * difficulty, np.exp(log_slope) / factor, sigma], axis=-1)
     columns = np.moveaxis(published, -1, 0)
     return {
         "r_hat": float(np.max([arviz.rhat(column) for column in columns])),

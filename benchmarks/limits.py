@@ -81,13 +81,8 @@ def wide_table(models: int, benchmarks: int) -> Iterator[str]:
 def hub(versions: int, files: int, rows_in_a_file: int) -> Iterator[tuple[str, Iterable[str]]]:
     header = "benchmark,in_eci,source_file,score_column,scale,random_baseline,score_ceiling\n"
     yield "benchmark_metadata.csv", [header, *(f"test {n},True,{n}.csv,Score,1,0,1\n" for n in range(files))]
-    models = (
-        f"model-{n},Model {n},2025-01-{1 + n % 28:02},Lab {n % 50},API access\n" for n in range(versions)
-    )
-    yield (
-        "model_metadata.csv",
-        ["model_version,model_group,date,organization,accessibility\n", "".join(models)],
-    )
+    models = (f"model-{n},Model {n},2025-01-{1 + n % 28:02},Lab {n % 50},API access\n" for n in range(versions))
+    yield ("model_metadata.csv", ["model_version,model_group,date,organization,accessibility\n", "".join(models)])
     for number in range(files):
         rows = (f"model-{rng.randrange(versions)},{rng.random()},A report\n" for _ in range(rows_in_a_file))
         yield f"{number}.csv", ["Model version,Score,Source\n", "".join(rows)]

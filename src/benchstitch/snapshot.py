@@ -94,9 +94,7 @@ class Yardstick:
 
     @cached_property
     def curves(self) -> Curves:
-        difficulty, slope = (
-            self.benchmarks[name].to_numpy(float, copy=True) for name in ("difficulty", "slope")
-        )
+        difficulty, slope = (self.benchmarks[name].to_numpy(float, copy=True) for name in ("difficulty", "slope"))
         none = np.empty(0)
         drawn = Parameters(none, self.difficulty_draws.astype(float), self.slope_draws.astype(float))
         filled = curve_draws(Parameters(none, difficulty, slope), drawn)
@@ -166,9 +164,7 @@ class SnapshotData(Yardstick):
 
     def board_ranks(self, domain: str, coverage: Coverage, estimate: Estimate) -> pd.DataFrame:
         ranks = self.ranks
-        return ranks[
-            (ranks["domain"] == domain) & (ranks["coverage"] == coverage) & (ranks["estimate"] == estimate)
-        ]
+        return ranks[(ranks["domain"] == domain) & (ranks["coverage"] == coverage) & (ranks["estimate"] == estimate)]
 
     def variant_samples(self, positions: NDArray[np.intp], estimate: Estimate = "own") -> Floats:
         """(variants, draws) paired samples for these rows of `variants`."""

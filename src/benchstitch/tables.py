@@ -5,7 +5,7 @@ Text that is missing is "", never NA. Numbers that are missing are NaN, and date
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -107,6 +107,12 @@ def conform(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def as_list(column: pd.Series) -> list[Any]:
+    """Plain values for JSON: days as text, and None for whatever is missing."""
+    values = column.dt.strftime("%Y-%m-%d") if column.dtype.kind == "M" else column
+    return list(values.to_numpy(object, na_value=None).tolist())  # type: ignore[call-overload]
+
+
 def split_list(text: str) -> list[str]:
     return text.split(LIST_SEPARATOR) if text else []
 
@@ -136,8 +142,7 @@ def out_of_range(results: pd.DataFrame, benchmarks: pd.DataFrame) -> pd.DataFram
 def without_own_rows(tables: Tables) -> Tables:
     """Without what --add joined, and without the notes, which may name it."""
     results, versions, benchmarks = (
-        table[~table["own"]].reset_index(drop=True)
-        for table in (tables.results, tables.versions, tables.benchmarks)
+        table[~table["own"]].reset_index(drop=True) for table in (tables.results, tables.versions, tables.benchmarks)
     )
     benchmarks["superseded_by"] = benchmarks["superseded_by"].mask(
         benchmarks["superseded_by"].isin(tables.benchmarks.loc[tables.benchmarks["own"], "benchmark"]), ""

@@ -67,9 +67,7 @@ def scipy_log_density(point, scores, data):
     difficulty, log_slope = (np.append(free, -free.sum()) for free in (difficulty, log_slope))
     mean = scipy_special.expit(np.exp(log_slope[row]) * (capability[scores.unit] - difficulty[row]))
     mean, precision = mean.clip(1e-6, 1 - 1e-6), 1 / (4 * sigma[row] ** 2) - 1
-    total += stats.beta.logpdf(
-        scores.score.clip(0.001, 0.999), mean * precision, (1 - mean) * precision
-    ).sum()
+    total += stats.beta.logpdf(scores.score.clip(0.001, 0.999), mean * precision, (1 - mean) * precision).sum()
     total += stats.uniform(-50, 100).logpdf(np.append(capability, difficulty)).sum()
     noise = stats.lognorm(sigma_scale, scale=sigma_median)
     total += (noise.logpdf(sigma) - noise.logcdf(0.5)).sum()

@@ -14,12 +14,7 @@ from benchstitch.simulation.hub import simulate_dense_table, simulate_hub
 from benchstitch.sources.read import read
 from benchstitch.tables import rescale
 
-AREAS = [
-    "Mathematics|Conceptual reasoning",
-    "Software engineering",
-    "Agent|Computer use",
-    "knowledge|Science",
-]
+AREAS = ["Mathematics|Conceptual reasoning", "Software engineering", "Agent|Computer use", "knowledge|Science"]
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +37,7 @@ def usable_results(hub, until=None):
 @pytest.fixture(scope="module")
 def residuals(hub):
     """Each variant's results, with their distance from the true curve in units of the stated scatter."""
-    rows = usable_results(hub).merge(
-        hub.variants, left_on=["version", "model"], right_on=["variant", "model"]
-    )
+    rows = usable_results(hub).merge(hub.variants, left_on=["version", "model"], right_on=["variant", "model"])
     rows = rows.merge(hub.benchmarks, on="benchmark")
     expected = expit(rows["slope"] * (rows["capability"] - rows["difficulty"]))
     scatter = rows["sigma"] * 2 * np.sqrt(expected * (1 - expected))
@@ -55,9 +48,7 @@ def residuals(hub):
 
 def test_a_seed_fixes_every_byte(hub):
     assert simulate_hub().source() == hub.source() != simulate_hub(seed=1).source()
-    assert {entry.date_time[0] for entry in zipfile.ZipFile(io.BytesIO(hub.source().content)).filelist} == {
-        1980
-    }
+    assert {entry.date_time[0] for entry in zipfile.ZipFile(io.BytesIO(hub.source().content)).filelist} == {1980}
 
 
 def test_scores_scatter_around_the_truth_as_stated(residuals):

@@ -264,9 +264,7 @@ def test_messages_keep_secrets(serve):
         assert "secret" not in message
 
 
-@pytest.mark.parametrize(
-    "url", ["", "data.zip", "file:///data.zip", "http://", "http://me:secret/x@[", "http://\n"]
-)
+@pytest.mark.parametrize("url", ["", "data.zip", "file:///data.zip", "http://", "http://me:secret/x@[", "http://\n"])
 def test_a_malformed_url_is_refused(url):
     with pytest.raises(DownloadError, match="not an http") as caught:
         download(url, policy=QUICK)

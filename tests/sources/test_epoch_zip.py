@@ -68,10 +68,7 @@ def test_benchmarks_are_those_of_the_index():
     benchmarks = tables_of(zip_of()).benchmarks.set_index("benchmark")
     assert list(benchmarks.index) == ["Quiz diamond", "Patchwork", "Summit-v1", "Summit-v2"]
     assert list(benchmarks.loc["Summit-v1", ["ceiling", "superseded_by"]]) == [0.6, "Summit-v2"]
-    assert list(benchmarks.loc["Quiz diamond", ["chance", "release_date"]]) == [
-        0.25,
-        pd.Timestamp("2023-11-20"),
-    ]
+    assert list(benchmarks.loc["Quiz diamond", ["chance", "release_date"]]) == [0.25, pd.Timestamp("2023-11-20")]
 
 
 def test_a_top_folder_and_macos_litter_change_nothing():
@@ -96,10 +93,7 @@ def test_columns_that_come_blank_get_a_warning():
 def test_published_scores_are_read_and_never_fail():
     assert tables_of(zip_of()).published.to_numpy().tolist() == [["Heron 2", 151.5]]
     for broken in (None, b"\xff\xfe", "Model,other\nHeron 2,1\n"):
-        assert (
-            tables_of(zip_of({**ZIP_FILES, "epoch_capabilities_index/eci_scores.csv": broken})).published
-            is None
-        )
+        assert tables_of(zip_of({**ZIP_FILES, "epoch_capabilities_index/eci_scores.csv": broken})).published is None
 
 
 def test_a_broken_file_outside_the_index_is_named_and_skipped():

@@ -44,20 +44,7 @@ AWKWARD = [
         "1/0",
         "²",
     ),
-    *(
-        "03/04/2026",
-        "31/02/2026",
-        "0000-00-00",
-        "May 99999",
-        "45000",
-        "true",
-        "{top}",
-        '"',
-        "\n",
-        "\0",
-        ",",
-        "❤",
-    ),
+    *("03/04/2026", "31/02/2026", "0000-00-00", "May 99999", "45000", "true", "{top}", '"', "\n", "\0", ",", "❤"),
     *("model", "Model", "benchmark", "score", "date", "variant", "Average", "high", "Heron 2", "Patchwork"),
 ]
 cells = st.sampled_from(AWKWARD) | st.text(max_size=8) | st.floats().map(str)
@@ -160,11 +147,7 @@ def test_quoted_scores(table, score, settings):
     with only_our_errors():
         assert from_file(as_file(table), benchmarks, settings)["fraction"].between(-1e-6, 1 + 1e-6).all()
     with only_our_errors():
-        assert (
-            from_options([f"Patchwork={score}"], benchmarks, settings)["fraction"]
-            .between(-1e-6, 1 + 1e-6)
-            .all()
-        )
+        assert from_options([f"Patchwork={score}"], benchmarks, settings)["fraction"].between(-1e-6, 1 + 1e-6).all()
 
 
 names = st.text("abcé模型 ,;'\"/()", min_size=1, max_size=8).map(lambda text: "m" + " ".join(text.split()))

@@ -92,9 +92,7 @@ def test_any_title_survives_escaping(title):
     assert parse_hub_script(f"x={entry(json.dumps(title))}".encode())["benchmark"].tolist() == [title]
 
 
-PIECES = st.sampled_from(
-    [b"\\", b"\\u{", b"\\ud800", b"`", b"${", b"'", b'"', b"{", b"]", b"import(", b"\xff"]
-)
+PIECES = st.sampled_from([b"\\", b"\\u{", b"\\ud800", b"`", b"${", b"'", b'"', b"{", b"]", b"import(", b"\xff"])
 
 
 @given(st.lists(st.tuples(st.integers(0, len(SCRIPT)), st.integers(0, 8), PIECES | st.binary()), max_size=4))

@@ -54,9 +54,7 @@ def test_every_real_name_finds_its_own_model(shared, column):
     theirs = tables_of(source).versions
     if column == "model":  # an id is tried first, and one model's name is the id of another's variant
         theirs = theirs[~theirs["model"].isin(theirs["version"])]
-    tables = tables_of(
-        source, add=theirs[[column]].set_axis(["model"], axis=1).assign(Ours=0.5).to_csv(index=False)
-    )
+    tables = tables_of(source, add=theirs[[column]].set_axis(["model"], axis=1).assign(Ours=0.5).to_csv(index=False))
     placed = tables.results[tables.results["own"]].merge(tables.versions, on="version", how="left")
     assert list(placed["model"]) == list(theirs["model"])
 

@@ -95,8 +95,7 @@ def test_a_percent_heading_settles_small_numbers():
 
 
 @pytest.mark.parametrize(
-    ("row", "message"),
-    [("A,Summit,0.2", "Summit-v1"), ("A,Desktop,good", "not a number"), (",Desktop,5", "no model")],
+    ("row", "message"), [("A,Summit,0.2", "Summit-v1"), ("A,Desktop,good", "not a number"), (",Desktop,5", "no model")]
 )
 def test_errors_in_a_file_name_the_row(row, message):
     with pytest.raises(BenchstitchError, match=rf"scores\.csv, row 3: .*{message}"):

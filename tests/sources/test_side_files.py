@@ -9,11 +9,7 @@ from benchstitch.sources.tags import shipped_tags
 from benchstitch.tables import InputFile
 from tests.sources.samples import LONG, ZIP_FILES, fractions, notes, tables_of, zip_of
 
-HUB = (
-    "benchmark,tags,percentage,hidden\n"
-    "quiz-DIAMOND,Science;Agent,False,True\n"
-    "Summit-v1,Mathematics,True,False\n"
-)
+HUB = "benchmark,tags,percentage,hidden\nquiz-DIAMOND,Science;Agent,False,True\nSummit-v1,Mathematics,True,False\n"
 SCRIPT = InputFile("hub.js", b'[{id:"patch_work",title:"Other",slug:"p",domains:["Games"],hidden:!0}]')
 BARE = (
     "model,variant,benchmark,score,lab\n"
@@ -61,15 +57,11 @@ def test_models_join_by_name_else_by_version_and_only_fill_gaps():
         ["", "unknown"],
     ]
     assert "describes 2 of 3 models, but not Who." in notes(tables)
-    pd.testing.assert_frame_equal(
-        tables_of(BARE, models=ZIP_FILES["model_metadata.csv"]).versions, tables.versions
-    )
+    pd.testing.assert_frame_equal(tables_of(BARE, models=ZIP_FILES["model_metadata.csv"]).versions, tables.versions)
 
 
 def test_models_whose_rows_disagree_are_not_guessed():
-    versions = tables_of(
-        BARE, models="model,open weights,country\nWho,yes,Elbonia\nWho,no,Elbonia\n"
-    ).versions
+    versions = tables_of(BARE, models="model,open weights,country\nWho,yes,Elbonia\nWho,no,Elbonia\n").versions
     assert list(versions.iloc[-1][["weights", "country"]]) == ["unknown", "Elbonia"]
 
 
@@ -78,8 +70,7 @@ def test_a_date_from_models_makes_an_undated_version_usable():
 
 
 @pytest.mark.parametrize(
-    ("day", "models"),
-    [("2026-05-13", "2026-08-17/benchmark_data.zip"), ("2026-08-11", "2026-08-11/eci_scores.csv")],
+    ("day", "models"), [("2026-05-13", "2026-08-17/benchmark_data.zip"), ("2026-08-11", "2026-08-11/eci_scores.csv")]
 )
 def test_epochs_fit_input_gets_labs_and_weights(shared, day, models):
     data = shared / "data"
@@ -92,8 +83,7 @@ def test_epochs_fit_input_gets_labs_and_weights(shared, day, models):
 
 
 @pytest.mark.parametrize(
-    ("cells", "expected"),
-    [("0.25,0.9", [0.25, 0.9]), ("25%,", [0.25, 1]), ("1,90", [0.01, 0.9]), ("1/4,-", [0.25, 1])],
+    ("cells", "expected"), [("0.25,0.9", [0.25, 0.9]), ("25%,", [0.25, 1]), ("1,90", [0.01, 0.9]), ("1/4,-", [0.25, 1])]
 )
 def test_chance_and_ceiling_as_people_write_them(cells, expected):
     benchmarks = tables_of(LONG, benchmarks=f"benchmark,chance,ceiling\nalgebra,{cells}\n").benchmarks

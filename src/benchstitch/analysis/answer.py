@@ -9,6 +9,8 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from benchstitch.tables import as_list
+
 DECIMALS = 6
 # A spreadsheet runs a cell that starts with one of these.
 _FORMULA_START = r"^(?=\s*[=+\-@]|[\t\r])"
@@ -54,10 +56,7 @@ def _plain_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    columns = {
-        str(name): each.to_numpy(object, na_value=None).tolist()
-        for name, each in _plain_columns(table).items()
-    }
+    columns = {str(name): as_list(each) for name, each in _plain_columns(table).items()}
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 

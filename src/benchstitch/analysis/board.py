@@ -1,8 +1,8 @@
 """Leaderboards: which rows, in what order, with what ranks and verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -24,24 +24,8 @@ CONTENDER, CLEAR_LEAD = 0.05, 0.9
 _FACTS = ["lab", "country", "weights", "date", "new", "own"]
 VARIANT_COLUMNS = [
     *("variant", "name", "model", "eci", "eci_low", "eci_high", "eci_shrunk", "benchmarks", "borrowed"),
-    *(
-        "ranked",
-        "ranked_strict",
-        "missing_areas",
-        *RANK_COLUMNS,
-        "eci_shrunk_low",
-        "eci_shrunk_high",
-        "disagrees",
-    ),
-    *(
-        "would_rank",
-        "missing_areas_strict",
-        "effective_benchmarks",
-        "bound",
-        "extrapolated",
-        "effort",
-        *_FACTS,
-    ),
+    *("ranked", "ranked_strict", "missing_areas", *RANK_COLUMNS, "eci_shrunk_low", "eci_shrunk_high", "disagrees"),
+    *("would_rank", "missing_areas_strict", "effective_benchmarks", "bound", "extrapolated", "effort", *_FACTS),
 ]
 MODEL_COLUMNS = [
     *("model", "eci", "eci_low", "eci_high", "benchmarks", "rank", "p_first", "rank_low", "rank_high"),
@@ -75,7 +59,7 @@ class Board(Answer):
             bound="" if self.estimate == "shrunk" else table["bound"],
         )
 
-    def lack(self, row: dict[str, object]) -> str:
+    def lack(self, row: Mapping[Any, Any]) -> str:
         """Why a row of `table` is provisional."""
         if self.benchmarks:
             return f"needs {min(RANKED, len(self.benchmarks))} benchmarks"
@@ -84,30 +68,21 @@ class Board(Answer):
 
 def what_is_missing(missing_areas: str) -> str:
     return (
-        f"no {listing(split_list(missing_areas), last='or')}"
-        if missing_areas
-        else f"needs {MIN_BENCHMARKS} benchmarks"
+        f"no {listing(split_list(missing_areas), last='or')}" if missing_areas else f"needs {MIN_BENCHMARKS} benchmarks"
     )
 
 
 def _on_subset(data: SnapshotData, scores: pd.DataFrame) -> pd.DataFrame:
     """Variants with a subset's scores in place of General's. Areas and shrinkage belong to General alone."""
     table = scores[SUBSET_COLUMNS].merge(data.variants[["variant", "name", "model", "effort", *_FACTS]])
-    absent = dict.fromkeys(
-        ["eci_shrunk", "eci_shrunk_low", "eci_shrunk_high", "effective_benchmarks"], float("nan")
-    )
+    absent = dict.fromkeys(["eci_shrunk", "eci_shrunk_low", "eci_shrunk_high", "effective_benchmarks"], float("nan"))
     return table.assign(
         **absent, ranked_strict=table["ranked"], missing_areas="", missing_areas_strict="", disagrees=False
     )
 
 
 def _variant_rows(
-    data: SnapshotData,
-    rows: Rows,
-    domain: str | None,
-    subset: list[str] | None,
-    coverage: Coverage,
-    estimate: Estimate,
+    data: SnapshotData, rows: Rows, domain: str | None, subset: list[str] | None, coverage: Coverage, estimate: Estimate
 ) -> pd.DataFrame:
     """Every row that the board ranks or could list, with `shown` on those that it lists."""
     ranks = data.board_ranks(domain or GENERAL, coverage, estimate)
@@ -119,9 +94,7 @@ def _variant_rows(
         from benchstitch.pipeline.boards import subset_board  # loads the compiled kernels
         from benchstitch.pipeline.scoring import samples_per_draw
 
-        found = subset_board(
-            data.variant_results, data.variants, subset, data, samples_per_draw(len(data.variants))
-        )
+        found = subset_board(data.variant_results, data.variants, subset, data, samples_per_draw(len(data.variants)))
         if found is None:
             raise DataError(_NO_ROWS)
         table, ranks = _on_subset(data, found[0]), found[1]
@@ -137,8 +110,7 @@ def _variant_rows(
     # Only the shrunk estimate is sound enough to say where a provisional row would stand.
     standing = would_rank(table[by], table.loc[table["rank"].notna(), by])
     return table.assign(
-        shown=table.index.isin(shown),
-        would_rank=standing.where(table["rank"].isna() & (estimate == "shrunk")),
+        shown=table.index.isin(shown), would_rank=standing.where(table["rank"].isna() & (estimate == "shrunk"))
     )
 
 
@@ -163,20 +135,14 @@ def verdict(table: pd.DataFrame, label: str, by: str) -> str:
     leader, likeliest = ranked.iloc[0], ranked.sort_values("p_first", ascending=False, kind="stable")
     contenders = likeliest[(likeliest["p_first"] >= CONTENDER) | (likeliest[label] == leader[label])]
     if pd.isna(leader["p_first"]):
-        sentence = (
-            f"{leader[label]} has the highest estimate; with no draws, there is no saying how sure that is."
-        )
+        sentence = f"{leader[label]} has the highest estimate; with no draws, there is no saying how sure that is."
     elif len(contenders) == 1 and leader["p_first"] >= CLEAR_LEAD:
-        sentence = (
-            f"{leader[label]} is the clear leader, with a {chance(leader['p_first'])} chance of being first."
-        )
+        sentence = f"{leader[label]} is the clear leader, with a {chance(leader['p_first'])} chance of being first."
     else:
         named = contenders if len(contenders) > 1 else likeliest.head(2)
         odds = (f"{name} {chance(share)}" for name, share in zip(named[label], named["p_first"], strict=True))
         sentence = f"No clear leader. The chance of being first: {listing(odds, 5)}."
-    provisional = table[
-        table["rank"].isna() & table["shown"] & (table["benchmarks"] >= MIN_PROVISIONAL_BENCHMARKS)
-    ]
+    provisional = table[table["rank"].isna() & table["shown"] & (table["benchmarks"] >= MIN_PROVISIONAL_BENCHMARKS)]
     rivals = provisional.loc[provisional[[by, f"{by}_high"]].max(axis=1) >= leader[by], label]
     if len(rivals):
         sentence += f" Provisional, but could be as high: {listing(rivals, 4)}."
@@ -222,17 +188,11 @@ def board(
     check_choice("estimate", estimate, Estimate)
     domain, subset = find_subset(data, domain, benchmarks)
     if (subset or rows == "models") and (coverage, estimate) != ("plain", "own"):
-        raise UsageError(
-            "--coverage strict and --estimate shrunk apply to variants on the General board only."
-        )
+        raise UsageError("--coverage strict and --estimate shrunk apply to variants on the General board only.")
     if rows == "models":
         table, label, columns = _model_rows(data, subset), "model", MODEL_COLUMNS
     else:
-        table, label, columns = (
-            _variant_rows(data, rows, domain, subset, coverage, estimate),
-            "name",
-            VARIANT_COLUMNS,
-        )
+        table, label, columns = (_variant_rows(data, rows, domain, subset, coverage, estimate), "name", VARIANT_COLUMNS)
     by = estimate_column(estimate)
     table = table.sort_values([by, label], ascending=[False, True])
     kept = table["shown"] & (filters or Filters()).keep(table, data)

@@ -55,9 +55,7 @@ def subject(data: SnapshotData, match: Match, estimate: Estimate = "own") -> Sub
     position = np.flatnonzero(table[match.kind] == match.key)
     row, results = table.iloc[position[0]].to_dict(), results[results[match.kind] == match.key]
     if match.kind == "model":
-        return Subject(
-            match.key, match.key, row["eci"], data.capability_draws[position[0]].astype(float), results, ()
-        )
+        return Subject(match.key, match.key, row["eci"], data.capability_draws[position[0]].astype(float), results, ())
     warnings = (f"{row['name']}: {' '.join(found)}",) if (found := doubts(row)) else ()
     samples = data.variant_samples(position, estimate)[0]
     return Subject(row["name"], row["model"], row[estimate_column(estimate)], samples, results, warnings)
@@ -71,9 +69,7 @@ def compare(data: SnapshotData, first: Match, second: Match, estimate: Estimate 
     lead = a.samples - b.samples
     lead = lead[np.isfinite(lead)]
     low, high = interval(np.array(a.eci - b.eci), lead)
-    raw_a, raw_b = (
-        fractions(side.results, data.benchmarks).set_axis(side.results["benchmark"]) for side in (a, b)
-    )
+    raw_a, raw_b = (fractions(side.results, data.benchmarks).set_axis(side.results["benchmark"]) for side in (a, b))
     shared = pd.DataFrame({"a": raw_a, "b": raw_b, "difference": raw_a - raw_b}).dropna()
     return Comparison(
         table=shared.sort_values("difference", ascending=False).rename_axis("benchmark").reset_index(),

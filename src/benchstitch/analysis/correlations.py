@@ -49,7 +49,8 @@ class Correlations(Answer):
             "given release date": self.median_given_date,
         }
         split = listing(f"{value:.2f} {name}" for name, value in parts.items() if np.isfinite(value))
-        return f"Among {len(self.benchmarks)} benchmarks the median rank correlation is {self.median:.2f}{f' ({split})' * bool(split)}."
+        overall = f"Among {len(self.benchmarks)} benchmarks the median rank correlation is {self.median:.2f}"
+        return f"{overall} ({split})." if split else f"{overall}."
 
 
 def _ranks(values: Floats) -> Floats:
@@ -81,19 +82,13 @@ def _pairs(names: list[str], columns: Floats, days: Floats, fewest: int) -> pd.D
             first, second = columns[one, shared], columns[other, shared]
             found = (spearman(first, second, given, fewest) for given in (None, days[shared]))
             rows.append((names[one], names[other], len(shared), *found))
-    table = pd.DataFrame(
-        rows, columns=["benchmark_a", "benchmark_b", "models", "spearman", "spearman_given_date"]
-    )
+    table = pd.DataFrame(rows, columns=["benchmark_a", "benchmark_b", "models", "spearman", "spearman_given_date"])
     table = table.dropna(subset="spearman").reset_index(drop=True)
     if table.empty:
-        raise DataError(
-            f"No two benchmarks share {fewest} models with differing scores, so nothing correlates."
-        )
+        raise DataError(f"No two benchmarks share {fewest} models with differing scores, so nothing correlates.")
     # Fisher's transformation, with Bonett and Wright's variance for rank correlations.
     centre = np.arctanh(table["spearman"].clip(-1 + 1e-12, 1 - 1e-12))
-    reach = NormalDist().inv_cdf(INTERVAL[1]) * np.sqrt(
-        (1 + table["spearman"] ** 2 / 2) / (table["models"] - 3)
-    )
+    reach = NormalDist().inv_cdf(INTERVAL[1]) * np.sqrt((1 + table["spearman"] ** 2 / 2) / (table["models"] - 3))
     table.insert(4, "spearman_low", np.minimum(np.tanh(centre - reach), table["spearman"]))
     table.insert(5, "spearman_high", np.maximum(np.tanh(centre + reach), table["spearman"]))
     return table
@@ -103,19 +98,14 @@ def _headline(pairs: pd.DataFrame) -> tuple[list[str], bool]:
     """The largest set in which every pair qualifies, and whether the search was complete."""
     import networkx  # slow to import
 
-    graph: networkx.Graph[str] = networkx.Graph()
-    graph.add_weighted_edges_from(
-        zip(pairs["benchmark_a"], pairs["benchmark_b"], pairs["models"], strict=True)
-    )
     # Numbers, unlike text, hash alike in every process, so a search that is cut short is still repeatable.
-    names = sorted(graph)
-    cliques = list(
-        islice(
-            networkx.find_cliques(networkx.convert_node_labels_to_integers(graph, ordering="sorted")),
-            MOST_CLIQUES,
-        )
-    )
-    size, shared = max(map(len, cliques)), networkx.to_numpy_array(graph, names)
+    ends, names = pd.factorize(pd.concat([pairs["benchmark_a"], pairs["benchmark_b"]]), sort=True)
+    shared = np.zeros((len(names), len(names)))
+    shared[tuple(ends.reshape(2, -1))] = pairs["models"]
+    graph: networkx.Graph[int] = networkx.Graph()
+    graph.add_edges_from((one, other) for one, other in np.argwhere(shared).tolist())
+    cliques = list(islice(networkx.find_cliques(graph), MOST_CLIQUES))
+    size = max(map(len, cliques))
     largest = sorted(sorted(clique) for clique in cliques if len(clique) == size)
     best = max(largest, key=lambda clique: shared[np.ix_(clique, clique)].sum())
     return [names[node] for node in best], len(cliques) < MOST_CLIQUES
@@ -130,8 +120,7 @@ def _with_index(data: SnapshotData, columns: Floats, category: pd.Series, fewest
         category=category.to_numpy(),
         spearman=[spearman(column, eci, fewest=fewest) for column in columns],
         spearman_refitted=[
-            spearman(column, refit.capability, fewest=fewest)
-            for column, refit in zip(columns, refits, strict=True)
+            spearman(column, refit.capability, fewest=fewest) for column, refit in zip(columns, refits, strict=True)
         ],
         first_release=dates.min(),
         last_release=dates.max(),
@@ -147,16 +136,12 @@ def correlations(
     columns = np.full((scores.benchmarks, scores.units), np.nan)
     columns[scores.benchmark, scores.unit] = scores.score
     category = pd.Series(
-        [
-            next((tag for tag in split_list(tags) if tag in CATEGORIES), OTHER)
-            for tags in data.benchmarks["tags"]
-        ],
-        names,
+        [next((tag for tag in split_list(tags) if tag in CATEGORIES), OTHER) for tags in data.benchmarks["tags"]], names
     )
     for name, chosen in (categories or {}).items():
         category[find_name(name, names, "benchmark")] = chosen or OTHER
-    days = (data.models["date"] - pd.Timestamp(data.summary.date)).dt.days.to_numpy(float)
-    pairs = _pairs(names, columns, days, min_overlap)
+    days = (data.models["date"] - pd.Timestamp(data.summary.date)).dt.days.to_numpy()
+    pairs = _pairs(names, columns, days.astype(float), min_overlap)
     headline, complete = _headline(pairs)
     first, second = (pairs[column].map(category) for column in ("benchmark_a", "benchmark_b"))
     pairs["within"] = (first == second) & (first.str.casefold() != OTHER.casefold())
@@ -166,24 +151,16 @@ def correlations(
     with_index["headline"] = with_index["benchmark"].isin(headline)
 
     top, top_index = pairs[pairs["headline"]], with_index[with_index["headline"]]
-    half = top.pivot(index="benchmark_a", columns="benchmark_b", values="spearman").reindex(
-        headline, columns=headline
-    )
-    notes = [
-        "Benchmarks that span many years of models correlate more; the figures given date allow for that."
-    ]
+    half = top.pivot(index="benchmark_a", columns="benchmark_b", values="spearman").reindex(headline, columns=headline)
+    notes = ["Benchmarks that span many years of models correlate more; the figures given date allow for that."]
     if np.isnan(days).all():
         notes = ["The source has no release dates, so none can be partialled out."]
     if constant := [
         name for name, column in zip(names, columns, strict=True) if np.nanmin(column) == np.nanmax(column)
     ]:
-        notes.append(
-            f"Every model scores the same on {listing(constant)}, so there is no correlation to give."
-        )
+        notes.append(f"Every model scores the same on {listing(constant)}, so there is no correlation to give.")
     if not complete:
-        notes.append(
-            f"The search for the headline set stopped after {MOST_CLIQUES:,} candidates; a larger may exist."
-        )
+        notes.append(f"The search for the headline set stopped after {MOST_CLIQUES:,} candidates; a larger may exist.")
     return Correlations(
         table=pairs,
         notes=tuple(notes),

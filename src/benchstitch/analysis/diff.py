@@ -45,7 +45,8 @@ class Diff(Answer):
         added, edited, removed = (
             int((self.results["change"] == each).sum()) for each in ("added", "edited", "removed")
         )
-        return f"From {self.old} to {self.new}: {counted(added, 'result')} added, {edited:,} edited and {removed:,} removed."
+        results = counted(added, "result")
+        return f"From {self.old} to {self.new}: {results} added, {edited:,} edited and {removed:,} removed."
 
     def sections(self) -> dict[str, pd.DataFrame]:
         """The variants by what happened to them, under a heading each."""
@@ -78,17 +79,13 @@ def _moves(old: SnapshotData, new: SnapshotData, unit: str) -> pd.DataFrame:
         was, now = listed_ids(old.variants, "aliases"), listed_ids(new.variants, "aliases")
         renamed = dict(zip(was.index, was, strict=True)) | dict(zip(now, now.index, strict=True))
         gone, came = set(before[unit]) - set(after[unit]), set(after[unit]) - set(before[unit])
-        renamed = {
-            key: value for value, key in {v: k for k, v in renamed.items() if k in gone and v in came}.items()
-        }
+        renamed = {key: value for value, key in {v: k for k, v in renamed.items() if k in gone and v in came}.items()}
         before, old_rows = before.replace({unit: renamed}), old_rows.replace({unit: renamed})
     before, after = (side.set_index(side[unit].rename(None))[_FIELDS] for side in (before, after))
     both = before.join(after, how="outer", lsuffix="_old", rsuffix="_new")
     move = both["eci_new"] - both["eci_old"]
     own = (_on_curves(new_rows, unit, new, new) - _on_curves(old_rows, unit, old, new)).reindex(both.index)
-    own = own.fillna(move).where(
-        move.notna()
-    )  # where no old result still has a curve, the results are all new
+    own = own.fillna(move).where(move.notna())  # where no old result still has a curve, the results are all new
     was_ranked, is_ranked = both["ranked_old"].eq(True), both["ranked_new"].eq(True)
     changes = [
         both["eci_old"].isna(),
@@ -120,17 +117,13 @@ def _result_changes(old: SnapshotData, new: SnapshotData) -> pd.DataFrame:
         return rows.assign(repeat=rows.groupby(by).cumcount())
 
     before, after = (
-        numbered(data.results.loc[data.results["score"].notna(), [*keys, "raw"]], [*keys, "raw"])
-        for data in (old, new)
+        numbered(data.results.loc[data.results["score"].notna(), [*keys, "raw"]], [*keys, "raw"]) for data in (old, new)
     )
     rows = before.merge(after, how="outer", indicator=True)
     gone, came = (
-        numbered(rows.loc[rows["_merge"] == side, [*keys, "raw"]], keys)
-        for side in ("left_only", "right_only")
+        numbered(rows.loc[rows["_merge"] == side, [*keys, "raw"]], keys) for side in ("left_only", "right_only")
     )
-    table = gone.merge(came, on=[*keys, "repeat"], how="outer", suffixes=("_old", "_new")).drop(
-        columns="repeat"
-    )
+    table = gone.merge(came, on=[*keys, "repeat"], how="outer", suffixes=("_old", "_new")).drop(columns="repeat")
     return table.assign(
         change=np.select([table["raw_old"].isna(), table["raw_new"].isna()], ["added", "removed"], "edited")
     )
@@ -140,9 +133,7 @@ def diff(old: SnapshotData, new: SnapshotData) -> Diff:
     def only(first: pd.Series, second: pd.Series) -> tuple[str, ...]:
         return tuple(first[~first.isin(second)].unique())
 
-    old_models, new_models = (
-        data.variants.sort_values("eci", ascending=False)["model"] for data in (old, new)
-    )
+    old_models, new_models = (data.variants.sort_values("eci", ascending=False)["model"] for data in (old, new))
     changes = method_changes(old.summary, new.summary)
     warning = f"A break: {'; '.join(changes)}. The part from the curves includes that change."
     return Diff(

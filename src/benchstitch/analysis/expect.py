@@ -88,11 +88,7 @@ def _of_subject(data: SnapshotData, bands: Bands, match: Match) -> tuple[pd.Data
     variants, curves, noise, on = data.variants, data.curves, data.noise, np.arange(len(data.benchmarks))
     thin = match.kind == "variant" and not variants.loc[variants["variant"] == match.key, "ranked"].item()
     who = subject(data, match, "shrunk" if thin else "own")
-    actual = (
-        fractions(who.results, data.benchmarks)
-        .set_axis(who.results["benchmark"])
-        .reindex(data.pooled.benchmarks)
-    )
+    actual = fractions(who.results, data.benchmarks).set_axis(who.results["benchmark"]).reindex(data.pooled.benchmarks)
     shift, found = _forecast(data, who.model, who.eci)
     curve = predict(np.array(who.eci), curves.difficulty, curves.slope)
     move = np.where(actual.isna(), shift * noise.scatter(curve, on), 0.0)
@@ -101,9 +97,7 @@ def _of_subject(data: SnapshotData, bands: Bands, match: Match) -> tuple[pd.Data
     low, high = interval(expected, np.clip(drawn + move, 0, 1).T)
     lowest, highest = bands.around(expected, on, np.where(actual.isna(), found.narrowing, 1.0), (low, high))
     table = _table(data, np.array(who.eci), [expected, low, high, lowest, highest])
-    notes = [
-        "Where it has no result, the curve is corrected by its other results and by those of similar models."
-    ]
+    notes = ["Where it has no result, the curve is corrected by its other results and by those of similar models."]
     if thin:
         notes.append(f"{who.name} is provisional, so it is taken at its shrunk estimate.")
     return table.assign(curve=to_fraction(curve, data.benchmarks), actual=actual.to_numpy()), who.name, notes
@@ -118,19 +112,17 @@ def expect(
     benchmarks: Sequence[str] | None,
 ) -> Expectation:
     wanted = None if benchmarks is None else find_benchmarks(data, benchmarks)
-    bands, scale, name, notes = bands_of(data), data.summary.scale.name, "", []
+    bands, scale, name = bands_of(data), data.summary.scale.name, ""
+    notes: list[str] = []
     if match:
         table, name, notes = _of_subject(data, bands, match)
         title = f"Scores expected of {name}, at {scale} {table['eci'][0]:.1f}"
     elif score is not None:
         if not 0 < score < 1:
             raise UsageError(f"--score lies between 0 and 1, or 0% and 100%, so it cannot be {score:g}.")
-        table, title = (
-            _at_score(data, bands, score),
-            f"The {scale} at which a score of {100 * score:g}% is expected",
-        )
+        table, title = (_at_score(data, bands, score), f"The {scale} at which a score of {100 * score:g}% is expected")
     else:
-        best = data.models.loc[data.models["eci"].idxmax()]
+        best = data.models.nlargest(1, "eci").iloc[0]
         levels = np.atleast_1d(np.array(best["eci"] if eci is None else eci, dtype=float))
         if not len(levels) or not np.isfinite(levels).all():
             raise UsageError("--eci must be one or more finite numbers.")
@@ -142,10 +134,5 @@ def expect(
     if beyond := table.loc[table["eci"].isna(), "benchmark"].tolist():
         notes.append(f"That score is not between chance and the ceiling of {listing(beyond)}.")
     return Expectation(
-        table=table,
-        notes=tuple(notes),
-        title=title,
-        name=name,
-        taken_as=match.sentence if match else "",
-        scale=scale,
+        table=table, notes=tuple(notes), title=title, name=name, taken_as=match.sentence if match else "", scale=scale
     )

@@ -26,9 +26,7 @@ class Releases:
         return Releases(self.models[keep].reset_index(drop=True), self.draws[keep.to_numpy()], self.notes)
 
 
-def releases(
-    data: SnapshotData, domain: str | None = None, benchmarks: Sequence[str] | None = None
-) -> Releases:
+def releases(data: SnapshotData, domain: str | None = None, benchmarks: Sequence[str] | None = None) -> Releases:
     """The dated pooled models, scored on everything or on a domain or a set of benchmarks."""
     require_fact(data, "date")
     _, subset = find_subset(data, domain, benchmarks)
@@ -42,14 +40,10 @@ def releases(
         ranked = scored.table["ranked"].to_numpy()
         models = scored.table[ranked].merge(models[["model", "lab", "country", "weights", "date", "own"]])
         draws = scored.samples[ranked]
-        notes.append(
-            f"Scored on {listing(subset, 20)}: {counted(len(models), 'model')} have enough results there."
-        )
+        notes.append(f"Scored on {listing(subset, 20)}: {counted(len(models), 'model')} have enough results there.")
     if undated := int(models["date"].isna().sum()):
         notes.append(f"Left out for want of a release date: {counted(undated, 'model')}.")
-    ordered = models.dropna(subset="date").sort_values(
-        ["date", "eci", "model"], ascending=[True, False, True]
-    )
+    ordered = models.dropna(subset="date").sort_values(["date", "eci", "model"], ascending=[True, False, True])
     return Releases(ordered.reset_index(drop=True), draws[ordered.index].astype(float), tuple(notes))
 
 
@@ -62,19 +56,13 @@ def sets_record(capability: Floats, date: pd.Series) -> NDArray[np.bool_]:
     return np.asarray((known > before) & (known == best[end_of_day]))
 
 
-def window(
-    data: SnapshotData, start: Day | None, end: Day | None
-) -> tuple[pd.Timestamp | None, pd.Timestamp]:
+def window(data: SnapshotData, start: Day | None, end: Day | None) -> tuple[pd.Timestamp | None, pd.Timestamp]:
     """The first day, if one is given, and the last, which is the snapshot's date unless given."""
     first, last = read_day(start, "--from") if start else None, read_day(end or data.summary.date, "--to")
     if first is not None and first > last:
-        raise UsageError(
-            f"The window is empty: it runs from {first.date()} to {last.date()}. Change --from or --to."
-        )
+        raise UsageError(f"The window is empty: it runs from {first.date()} to {last.date()}. Change --from or --to.")
     if last.year > data.summary.date.year + MOST_YEARS_AHEAD:
-        raise UsageError(
-            f"--to is over {MOST_YEARS_AHEAD} years past this snapshot's date, {data.summary.date}."
-        )
+        raise UsageError(f"--to is over {MOST_YEARS_AHEAD} years past this snapshot's date, {data.summary.date}.")
     return first, last
 
 

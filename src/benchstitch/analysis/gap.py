@@ -81,9 +81,7 @@ class _Race:
         # (chasers, holders). A model has caught up with itself.
         self.ahead = (eci[chasers, None] > eci[self.holders]) | (chasers[:, None] == self.holders)
         leads = [field.draws[chaser] - field.draws[self.holders] for chaser in chasers]
-        self.share = np.array(
-            [(lead > 0).sum(axis=1) / np.maximum(np.isfinite(lead).sum(axis=1), 1) for lead in leads]
-        )
+        self.share = np.array([(lead > 0).sum(axis=1) / np.maximum(np.isfinite(lead).sum(axis=1), 1) for lead in leads])
 
     def vertical_draws(self, draws: Floats) -> Floats:
         """The mean vertical gap in each draw, between the same two models each day."""
@@ -99,10 +97,10 @@ class _Race:
     def months(self, threshold: float | None, *, from_release: bool = False) -> Floats:
         matched = self.matched(threshold)
         last_day_held = np.roll(self.since, -1)[matched] - ONE_DAY
-        start = (
-            self.since[matched] if from_release else np.where(matched == self.reign, self.days, last_day_held)
+        start = self.since[matched] if from_release else np.where(matched == self.reign, self.days, last_day_held)
+        return np.where(
+            matched >= 0, (self.days - start).astype("timedelta64[D]").astype(float) / DAYS_PER_MONTH, np.nan
         )
-        return np.where(matched >= 0, (self.days - start) / ONE_DAY / DAYS_PER_MONTH, np.nan)
 
 
 def _sides(data: SnapshotData, by: Grouping, group: str | None, against: str | None) -> tuple[str, str]:
@@ -111,9 +109,7 @@ def _sides(data: SnapshotData, by: Grouping, group: str | None, against: str | N
         raise UsageError(f"--by {by} needs --group, the {by} that trails.")
     trailing = find_group(data, by, group or "open")
     other_weights = "closed" if trailing == "open" else "open"
-    leading = (
-        find_group(data, by, against) if against else other_weights if by == "weights" else EVERYONE_ELSE
-    )
+    leading = find_group(data, by, against) if against else other_weights if by == "weights" else EVERYONE_ELSE
     if leading == trailing:
         raise UsageError(f'--group and --against are both "{leading}".')
     return trailing, leading
@@ -146,11 +142,7 @@ def gap(
             )
     days = pd.date_range(max(first, field.models["date"][in_group].min()), last, unit="s")
 
-    race, names, eci = (
-        _Race(field, in_group, days),
-        field.models["model"].to_numpy(),
-        field.models["eci"].to_numpy(),
-    )
+    race, names, eci = (_Race(field, in_group, days), field.models["model"].to_numpy(), field.models["eci"].to_numpy())
     columns = {"date": days, "best_model": names[race.holder], "best_eci": eci[race.holder]}
     columns |= {"group_model": names[race.chaser], "group_eci": eci[race.chaser]}
     table = pd.DataFrame(columns).assign(vertical=eci[race.holder] - eci[race.chaser])

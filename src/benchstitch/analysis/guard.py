@@ -31,22 +31,15 @@ def _counts(old: pd.DataFrame, new: pd.DataFrame, in_index: pd.Series) -> Iterat
     after = new["benchmark"].value_counts().reindex(before.index, fill_value=0)
     if (after > 0).mean() < WHOLE_KEPT:
         yield f"only {(after > 0).sum()} of its {len(before)} benchmarks remain"
-    elif len(
-        thinned := before[
-            (before >= SMALLEST_PART) & (after < PART_KEPT * before) & before.index.isin(in_index)
-        ]
-    ):
-        yield "results fell on " + listing(
-            (f"{name} ({before[name]} to {after[name]})" for name in thinned.index), 4
-        )
+    elif len(thinned := before[(before >= SMALLEST_PART) & (after < PART_KEPT * before) & before.index.isin(in_index)]):
+        yield "results fell on " + listing((f"{name} ({before[name]} to {after[name]})" for name in thinned.index), 4)
 
 
 def _blank_columns(old: pd.DataFrame, new: pd.DataFrame) -> Iterator[str]:
     old, new = old[old["version"].isin(new["version"])], new[new["version"].isin(old["version"])]
     for column, spelled in _COLUMNS.items():
         before, after = (
-            (side[column].notna() & ~side[column].astype("str").isin(["", "unknown"])).sum()
-            for side in (old, new)
+            (side[column].notna() & ~side[column].astype("str").isin(["", "unknown"])).sum() for side in (old, new)
         )
         if before >= SMALLEST_PART and after < PART_KEPT * before:
             yield f"the {spelled} column went blank ({before:,} values to {after:,})"
@@ -62,8 +55,7 @@ def _unit_slips(
     ratio = (after / before[before > 0]).dropna().groupby("benchmark").median()
     slipped = set(ratio.index[(ratio > UNIT_SLIP) | (ratio < 1 / UNIT_SLIP)])
     was, now = (
-        out_of_range(*side)["benchmark"].value_counts()
-        for side in ((old, old_benchmarks), (new, new_benchmarks))
+        out_of_range(*side)["benchmark"].value_counts() for side in ((old, old_benchmarks), (new, new_benchmarks))
     )
     slipped |= set(now.index[now > was.reindex(now.index, fill_value=0)])
     if slipped:

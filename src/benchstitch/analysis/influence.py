@@ -35,14 +35,12 @@ def influence(data: SnapshotData) -> Influence:
     # Refitted too, so that a Bayesian snapshot's moves are the benchmark's and not the method's.
     before = placed(refit(data.pooled, np.ones(len(data.pooled.rows), bool), data.summary))
     moves = []
-    for name, fitted in zip(
-        data.pooled.benchmarks, without_each_benchmark(data.pooled, data.summary), strict=True
-    ):
+    for name, fitted in zip(data.pooled.benchmarks, without_each_benchmark(data.pooled, data.summary), strict=True):
         after = placed(fitted)
         move = (after - before).dropna()
         if len(move):
             places = (after.rank() - before.rank()).abs()
-            most = move.abs().idxmax()
+            most = str(move.abs().idxmax())
             moves.append((name, move.abs().mean(), move[most], most, int(places.max()), after.idxmax()))
     columns = ["benchmark", "mean_move", "largest_move", "moves_most", "most_places", "leader"]
     table = pd.DataFrame(moves, columns=columns).sort_values("mean_move", ascending=False, ignore_index=True)

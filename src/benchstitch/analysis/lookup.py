@@ -40,7 +40,7 @@ def _folded_ids(data: SnapshotData) -> pd.Series:
 
 def other_ids(data: SnapshotData) -> pd.Series:
     """The ids that lead to a variant without being its own, indexed by that variant."""
-    return pd.concat([listed_ids(data.variants, "aliases"), _folded_ids(data)])
+    return pd.Series(pd.concat([listed_ids(data.variants, "aliases"), _folded_ids(data)]))
 
 
 def _spellings(data: SnapshotData) -> list[tuple[Kind, str, pd.Series]]:
@@ -50,11 +50,7 @@ def _spellings(data: SnapshotData) -> list[tuple[Kind, str, pd.Series]]:
     return [
         ("variant", "the variant", variants["variant"]),
         ("variant", "an alias of the variant", listed_ids(data.variants, "aliases")),
-        (
-            "variant",
-            "folded into the variant",
-            _folded_ids(data),
-        ),
+        ("variant", "folded into the variant", _folded_ids(data)),
         ("model", "the model", models.to_series()),
         ("variant", "the name of the variant", variants["name"]),
         ("variant", "the source's name for the variant", variants["display_name"]),
@@ -87,9 +83,7 @@ def resolve_scored(data: SnapshotData, name: str, *, as_model: bool = False) -> 
         return match
     variants = data.variants.loc[data.variants["model"] == match.key, "variant"].tolist()
     if len(variants) == 1 and not as_model:
-        return Match(
-            "variant", variants[0], f'Took "{name}" as {variants[0]}, the only variant of {match.key}.'
-        )
+        return Match("variant", variants[0], f'Took "{name}" as {variants[0]}, the only variant of {match.key}.')
     raise UnknownNameError(
         f"{match.key} has too few results for a pooled score. Name a variant: {listing(variants, last='or')}."
     )
@@ -115,18 +109,14 @@ def find_subset(
         return None, None
     with_boards = data.domains["domain"].unique()
     if not len(with_boards):
-        raise UnknownNameError(
-            "This snapshot has no domain boards, for want of tags. Build it with --tags FILE."
-        )
+        raise UnknownNameError("This snapshot has no domain boards, for want of tags. Build it with --tags FILE.")
     name = find_name(domain, with_boards, "domain with a board")
     return name, domains(data.benchmarks)[name]
 
 
 def read_day(day: Day, option: str) -> pd.Timestamp:
     try:
-        return pd.Timestamp(
-            day if isinstance(day, datetime.date) else datetime.date.fromisoformat(day)
-        ).normalize()
+        return pd.Timestamp(day if isinstance(day, datetime.date) else datetime.date.fromisoformat(day)).normalize()
     except ValueError:
         raise UsageError(f'{option} takes a date such as 2026-08-17, not "{day}".') from None
 
@@ -151,9 +141,7 @@ def find_group(data: SnapshotData, by: str, name: str) -> str:
     except UnknownNameError:
         key = match_key(name)
         starts = [each for each in known if key and match_key(each).startswith(key)]
-        initials = [
-            each for each in known if key and "".join(filter(str.isupper, each)).lower().startswith(key)
-        ]
+        initials = [each for each in known if key and "".join(filter(str.isupper, each)).lower().startswith(key)]
         if len(key) > 1 and len(found := starts or initials) == 1:
             return str(found[0])
         raise

@@ -8,8 +8,7 @@ def _method(summary: Summary) -> dict[str, object]:
     return {
         "method": settings.method,
         "method version": summary.method_version,
-        "anchors": ", ".join(f"{name} = {value:g}" for name, value in sorted(summary.scale.anchors))
-        or "none",
+        "anchors": ", ".join(f"{name} = {value:g}" for name, value in sorted(summary.scale.anchors)) or "none",
         "resampling": settings.resample,
         "intervals": settings.intervals,
     }
@@ -17,6 +16,4 @@ def _method(summary: Summary) -> dict[str, object]:
 
 def method_changes(old: Summary, new: Summary) -> list[str]:
     before, after = _method(old), _method(new)
-    return [
-        f"{name} went from {before[name]} to {after[name]}" for name in before if before[name] != after[name]
-    ]
+    return [f"{name} went from {before[name]} to {after[name]}" for name in before if before[name] != after[name]]

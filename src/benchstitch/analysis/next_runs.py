@@ -31,15 +31,9 @@ class Adviser:
         # To first order, a capability errs by Σ rise × (error of the score or the curve) / Σ rise².
         noise = (rise * self.noise.scatter(expected, np.arange(len(rise)))) ** 2
         shifts = rise * (predict(at, curves.difficulty_draws, curves.slope_draws) - expected)
-        weight, shift, draws = (
-            (rise[held] ** 2).sum(),
-            shifts[:, held].sum(axis=1, keepdims=True),
-            len(shifts) or 1,
-        )
+        weight, shift, draws = ((rise[held] ** 2).sum(), shifts[:, held].sum(axis=1, keepdims=True), len(shifts) or 1)
         before = (noise[held].sum() + (shift**2).sum() / draws) / weight**2
-        after = (noise[held].sum() + noise + ((shift + shifts) ** 2).sum(axis=0) / draws) / (
-            weight + rise**2
-        ) ** 2
+        after = (noise[held].sum() + noise + ((shift + shifts) ** 2).sum(axis=0) / draws) / (weight + rise**2) ** 2
         return np.asarray(np.sqrt(after / before))
 
     def _to_rank(self, ordered: np.ndarray, missing: frozenset[str], short: int) -> list[int]:
@@ -68,9 +62,7 @@ class Adviser:
             for each in ordered[:SUGGESTIONS]
             if share[each] < 1
         ]
-        needed = self._to_rank(
-            ordered, frozenset(split_list(missing_areas)), MIN_BENCHMARKS - int(held.sum())
-        )
+        needed = self._to_rank(ordered, frozenset(split_list(missing_areas)), MIN_BENCHMARKS - int(held.sum()))
         return narrowing, tuple(self.names[needed])
 
 

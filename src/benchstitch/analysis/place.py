@@ -26,24 +26,17 @@ class Placement(Answer):
 def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
     """`quoted` has model, benchmark, typed, fraction and understood."""
     benchmarks = data.benchmarks.set_index("benchmark").loc[quoted["benchmark"]]
-    rows = quoted.rename(columns={"model": "name"}).assign(
-        score=rescale(quoted["fraction"].to_numpy(), benchmarks)
-    )
+    rows = quoted.rename(columns={"model": "name"}).assign(score=rescale(quoted["fraction"].to_numpy(), benchmarks))
     rows["use"] = select_best(rows.assign(raw=rows["fraction"]), "name", data.benchmarks)
     used = rows[rows["use"] == USED]
     scored = score_units(used, "name", data)
     table = scored.table.join(coverage_columns(scored, data))
 
-    board = data.variants[data.variants["ranked"] & data.variants["representative"]].sort_values(
-        "eci", ascending=False
-    )
+    board = data.variants[data.variants["ranked"] & data.variants["representative"]].sort_values("eci", ascending=False)
     table["would_rank"] = would_rank(table["eci"], board["eci"])
     by_place = board.set_axis(range(1, len(board) + 1))
     for side, places in (("above", table["would_rank"] - 1), ("below", table["would_rank"])):
-        table[side], table[f"{side}_eci"] = (
-            places.map(by_place["name"]).fillna(""),
-            places.map(by_place["eci"]),
-        )
+        table[side], table[f"{side}_eci"] = (places.map(by_place["name"]).fillna(""), places.map(by_place["eci"]))
     adviser, held = Adviser(data), used.groupby("name")["benchmark"].agg(list)
     advice = [
         adviser.advise(row["eci"], row["eci_high"] - row["eci_low"], held[row["name"]], row["missing_areas"])
@@ -55,8 +48,7 @@ def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
     notes = [f"{row['name']}: {each}" for row in table.to_dict("records") for each in caveats(row)]  # type: ignore[arg-type]
     if data.summary.already_pooled:
         notes.append(
-            "Warning: this snapshot's scores were already rescaled for chance, so yours must be too. Build from the zip to give raw ones."
+            "Warning: this snapshot's scores were already rescaled for chance, so yours must be too. "
+            "Build from the zip to give raw ones."
         )
-    return Placement(
-        table=table, notes=tuple(notes), scale=data.summary.scale.name, ranked=len(board), scores=rows
-    )
+    return Placement(table=table, notes=tuple(notes), scale=data.summary.scale.name, ranked=len(board), scores=rows)

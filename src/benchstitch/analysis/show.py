@@ -22,18 +22,7 @@ RESULT_COLUMNS = [
     *("source", "link", "file", "row", "own"),
 ]
 LADDER_COLUMNS = [
-    *(
-        "variant",
-        "name",
-        "effort",
-        "eci",
-        "eci_low",
-        "eci_high",
-        "bound",
-        "eci_shrunk",
-        "disagrees",
-        "benchmarks",
-    ),
+    *("variant", "name", "effort", "eci", "eci_low", "eci_high", "bound", "eci_shrunk", "disagrees", "benchmarks"),
     *("ranked", "lower_rung", "lower_effort", "shared_benchmarks", "shared_step"),
 ]
 
@@ -71,9 +60,7 @@ def explained_results(data: SnapshotData, kind: Kind) -> pd.DataFrame:
         results = results.assign(use=results["variant_use"])
     else:
         predicted = pd.Series(fitted_scores(data.pooled.scores, data.fitted), data.pooled.rows)
-        results = results.assign(
-            use=results["model_use"], predicted=predicted, share=np.nan, move_without=np.nan
-        )
+        results = results.assign(use=results["model_use"], predicted=predicted, share=np.nan, move_without=np.nan)
     versions = data.versions.set_index("version")
     # A row that the source rejected has no variant or model of its own, though its version may.
     owners = {
@@ -110,10 +97,7 @@ def show(data: SnapshotData, match: Match) -> Detail:
         extras["trust"] = tuple(model_trust(facts if "eci" in facts else None))
     else:
         facts, columns = _facts(ranked_variants(data), "variant", match.key), RESULT_COLUMNS
-        held, width = (
-            results.loc[results["counted"], "benchmark"].tolist(),
-            facts["eci_high"] - facts["eci_low"],
-        )
+        held, width = (results.loc[results["counted"], "benchmark"].tolist(), facts["eci_high"] - facts["eci_low"])
         narrowing, needed = Adviser(data).advise(facts["eci_shrunk"], width, held, facts["missing_areas"])
         extras = {"next_runs": pd.DataFrame(narrowing, columns=NEXT_RUN_COLUMNS), "to_be_ranked": needed}
         extras["trust"] = tuple(variant_trust(facts))

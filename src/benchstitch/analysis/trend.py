@@ -70,18 +70,14 @@ def trend(
     capability = np.column_stack([models["eci"], field.draws])
     record = sets_record(capability, dates) & inside[:, None]
     if record[:, 0].sum() < 2:
-        raise DataError(
-            f"Under two records were set by {name} in this window, so there is no pace. Widen the window."
-        )
-    years = ((dates - last).dt.days / DAYS_PER_YEAR).to_numpy()
+        raise DataError(f"Under two records were set by {name} in this window, so there is no pace. Widen the window.")
+    years = ((dates - last).dt.days / DAYS_PER_YEAR).to_numpy().astype(float)
     pace = _pace(years, capability, record)
     low, high = interval(pace[0], pace[1:])
     shown = models[["model", "date", "eci", "eci_low", "eci_high", "lab", "weights"]]
     frontier, when = shown[record[:, 0]], years[record[:, 0]]
     return Trend(
-        table=frontier.assign(line=frontier["eci"].mean() + pace[0] * (when - when.mean())).reset_index(
-            drop=True
-        ),
+        table=frontier.assign(line=frontier["eci"].mean() + pace[0] * (when - when.mean())).reset_index(drop=True),
         notes=field.notes,
         group=name,
         start=(first or dates.min()).date(),

@@ -12,9 +12,7 @@ def caveats(row: Mapping[str, Any]) -> list[str]:
     """For anything placed on the fixed curves."""
     sentences = []
     if row["bound"]:
-        where = {"at most": "the floor", "at least": "the ceiling"}.get(
-            row["bound"], "the floor or the ceiling"
-        )
+        where = {"at most": "the floor", "at least": "the ceiling"}.get(row["bound"], "the floor or the ceiling")
         sentences.append(f"Every result is at {where}, so the number is a bound and not an estimate.")
     elif row["extrapolated"]:
         sentences.append("It lies outside the range of the models that its benchmarks were fitted on.")
@@ -43,9 +41,7 @@ def variant_trust(row: Mapping[str, Any]) -> list[str]:
             f"Its shrunk estimate, {row['eci_shrunk']:.1f}, disagrees beyond both intervals, and is the better guess."
         )
     elif not row["ranked"]:
-        sentences.append(
-            f"With so little evidence the shrunk estimate, {row['eci_shrunk']:.1f}, is the better guess."
-        )
+        sentences.append(f"With so little evidence the shrunk estimate, {row['eci_shrunk']:.1f}, is the better guess.")
     if row["own"]:
         sentences.append("It rests on results that were added to the source with --add.")
     return sentences + caveats(row)

@@ -44,9 +44,8 @@ def _compare_tables(stored: pd.DataFrame, recomputed: pd.DataFrame) -> tuple[flo
     for name in stored.columns:
         if stored[name].dtype.kind in "fi":
             tolerance = RANK_BOUND_TOLERANCE if name in ("rank_low", "rank_high") else TOLERANCE
-            difference, same = _apart(
-                *(side[name].to_numpy(float, na_value=np.nan) for side in (stored, recomputed)), tolerance
-            )  # type: ignore[call-arg, arg-type]
+            before, after = (side[name].astype(float).to_numpy() for side in (stored, recomputed))
+            difference, same = _apart(before, after, tolerance)
             largest = max(largest, difference)
         else:
             same = stored[name].astype("str").equals(recomputed[name].astype("str"))
@@ -55,34 +54,23 @@ def _compare_tables(stored: pd.DataFrame, recomputed: pd.DataFrame) -> tuple[flo
     return largest, differing
 
 
-def verification(
-    stored: SnapshotData, recomputed: SnapshotData, *, files: int, same_environment: bool
-) -> Verification:
+def verification(stored: SnapshotData, recomputed: SnapshotData, *, files: int, same_environment: bool) -> Verification:
     checks = []
     if stored.summary.settings.method == "bayes" and not same_environment:
         tolerance = f"sampling noise: {SAMPLING_TOLERANCE:.0%} of each pooled model's interval"
         columns = ["version", "benchmark", "raw", "score", "model_use", "variant_use"]
         checks.append(("results", *_compare_tables(stored.results[columns], recomputed.results[columns])))
-        allowed = (
-            SAMPLING_TOLERANCE * (stored.models["eci_high"] - stored.models["eci_low"]).fillna(0).to_numpy()
-        )
+        allowed = SAMPLING_TOLERANCE * (stored.models["eci_high"] - stored.models["eci_low"]).fillna(0).to_numpy()
         difference, same = _apart(stored.fitted.capability, recomputed.fitted.capability, allowed + TOLERANCE)
         checks.append(("models", difference, [] if same else ["eci"]))
     else:
         tolerance = f"{TOLERANCE} on every number, or {RELATIVE_TOLERANCE:.2%} of it; text and counts exactly"
-        checks += [
-            (name, *_compare_tables(getattr(stored, name), getattr(recomputed, name))) for name in TABLES
-        ]
+        checks += [(name, *_compare_tables(getattr(stored, name), getattr(recomputed, name))) for name in TABLES]
         for name in ARRAYS:
             difference, same = _apart(getattr(stored, name), getattr(recomputed, name), TOLERANCE)
             checks.append((name, difference, [] if same else ["its values"]))
     table = pd.DataFrame(
-        {
-            "part": name,
-            "ok": not differing,
-            "largest_difference": difference,
-            "differs_in": ", ".join(differing),
-        }
+        {"part": name, "ok": not differing, "largest_difference": difference, "differs_in": ", ".join(differing)}
         for name, difference, differing in checks
     )
     return Verification(table=table, ok=bool(table["ok"].all()), files=files, tolerance=tolerance)

@@ -79,9 +79,7 @@ class _Job:
             # Another build may have finished while this one was fitting.
             repeated = self._already_stored(tables, digest, date) if data else folder
             if data and not repeated:
-                tags_from = (
-                    self.inputs["tags"].name if "tags" in inputs else self.tags_from * ("hub" in inputs)
-                )
+                tags_from = self.inputs["tags"].name if "tags" in inputs else self.tags_from * ("hub" in inputs)
                 origin = record_origin(
                     inputs, self.settings, digest, url=self.url, tags_from=tags_from, simulated=self.simulated
                 )
@@ -91,9 +89,7 @@ class _Job:
                 assert repeated
                 folder, data = repeated, repeated.load()
             if self.etag:
-                self.store.remember_download(
-                    LastDownload(*self.etag, folder.manifest.origin.inputs["source"])
-                )
+                self.store.remember_download(LastDownload(*self.etag, folder.manifest.origin.inputs["source"]))
         return Snapshot(data, self.store, unchanged=bool(repeated))
 
 
@@ -144,19 +140,10 @@ def build(
         date_order=date_order,
     )
     day, opened, url = read_day(date, "--date").date() if date else None, Store(store), ""
-    paths: dict[Role, str | Path | None] = {
-        "tags": tags,
-        "models": models,
-        "benchmarks": benchmark_info,
-        "add": add,
-    }
+    paths: dict[Role, str | Path | None] = {"tags": tags, "models": models, "benchmarks": benchmark_info, "add": add}
     inputs = {role: load(path) for role, path in paths.items() if path is not None}
     if source is None or gathering.is_url(source):
-        from benchstitch.sources.download import (
-            EPOCH_HUB_URL,
-            EPOCH_ZIP_URL,
-            public_url,
-        )  # loads the HTTP client
+        from benchstitch.sources.download import EPOCH_HUB_URL, EPOCH_ZIP_URL, public_url  # loads the HTTP client
 
         source = source or EPOCH_ZIP_URL
         hub_url = hub_url or (EPOCH_HUB_URL if source == EPOCH_ZIP_URL else None)
@@ -166,9 +153,7 @@ def build(
     if hub_url:
         inputs["hub"], tags_from = gathering.fetch_tags(hub_url, opened, progress)
     else:
-        inputs["hub"], tags_from = (
-            gathering.last_good_tags(opened) if url else (shipped_tags(), gathering.SHIPPED)
-        )
+        inputs["hub"], tags_from = gathering.last_good_tags(opened) if url else (shipped_tags(), gathering.SHIPPED)
     job = _Job(
         store=opened,
         inputs=inputs,
@@ -183,17 +168,13 @@ def build(
     return job.carry_out()
 
 
-def demo(
-    store: str | Path = DEMO_STORE, *, seed: int = 0, draws: int = 500, progress: Progress = SILENT
-) -> Snapshot:
+def demo(store: str | Path = DEMO_STORE, *, seed: int = 0, draws: int = 500, progress: Progress = SILENT) -> Snapshot:
     """Build a simulated hub with invented names, at three dates so that it has a history."""
     from benchstitch.simulation.hub import simulate_hub
 
     hub, opened = simulate_hub(seed=seed), Store(store)
     if not all(folder.manifest.origin.simulated for folder in opened.folders()):
-        raise StoreError(
-            f"{opened.path} holds real data, and the demo is simulated. Give it a --store of its own."
-        )
+        raise StoreError(f"{opened.path} holds real data, and the demo is simulated. Give it a --store of its own.")
     newest = hub.models["date"].max().date()
     for days in (*DEMO_HISTORY_DAYS, 0):
         day = newest - datetime.timedelta(days)

@@ -17,9 +17,7 @@ def is_url(source: str | Path) -> bool:
     return isinstance(source, str) and bool(re.match("https?://", source, re.IGNORECASE))
 
 
-def fetch_source(
-    source: str | Path, store: Store, key: str, progress: Progress
-) -> tuple[InputFile, str | None]:
+def fetch_source(source: str | Path, store: Store, key: str, progress: Progress) -> tuple[InputFile, str | None]:
     """The source and its ETag. `key` tells whether the store's last download was of the same thing."""
     if not is_url(source):
         return load(source), None

@@ -71,9 +71,7 @@ class Snapshot:
 
     def __repr__(self) -> str:
         data = self.data
-        counts = (
-            f"{len(data.models)} models, {len(data.variants)} variants, {len(data.benchmarks)} benchmarks"
-        )
+        counts = f"{len(data.models)} models, {len(data.variants)} variants, {len(data.benchmarks)} benchmarks"
         return f"<Snapshot {self.id or self.date}: {counts}>"
 
     def board(
@@ -94,12 +92,8 @@ class Snapshot:
         """The default line-up; or one variant of `every_model`, `all` variants, or the pooled `models`."""
         from benchstitch.analysis.board import Filters, board
 
-        rows: Rows = (
-            "models" if models else "variants" if all else "representatives" if every_model else "line-up"
-        )
-        filters = Filters(
-            labs=[lab] if isinstance(lab, str) else lab, weights=weights, since=since, until=until
-        )
+        rows: Rows = "models" if models else "variants" if all else "representatives" if every_model else "line-up"
+        filters = Filters(labs=[lab] if isinstance(lab, str) else lab, weights=weights, since=since, until=until)
         return board(
             self.data,
             rows=rows,
@@ -141,11 +135,7 @@ class Snapshot:
         kinds: list[Kind] = ["model"] if model else ["variant", "model", "benchmark"]
         match = resolve(self.data, name, kinds)
         detail = show(self.data, match)
-        return (
-            detail
-            if match.kind == "benchmark"
-            else replace(detail, history=self.history(match.kind, [match.key]))
-        )
+        return detail if match.kind == "benchmark" else replace(detail, history=self.history(match.kind, [match.key]))
 
     def compare(self, a: str, b: str, *, models: bool = False, estimate: Estimate = "own") -> Comparison:
         """The difference between two variants or models, its interval, and the chance that `a` is higher."""
@@ -277,9 +267,7 @@ class Snapshot:
         """What changed since `old`, which is the previous snapshot unless given."""
         from benchstitch.analysis.diff import diff
 
-        before = (
-            old if isinstance(old, Snapshot) else open(self._stored().path, old) if old else self.previous()
-        )
+        before = old if isinstance(old, Snapshot) else open(self._stored().path, old) if old else self.previous()
         if before is None:
             raise StoreError(
                 f"No snapshot comes before {self.id or 'this one'}, so there is nothing to compare it with."
@@ -300,9 +288,7 @@ class Snapshot:
             )
         recomputed = self._recompute(progress, with_own=True)
         same = origin.versions == environment(self.summary.settings)
-        return verification(
-            folder.load(), recomputed, files=files + len(origin.inputs), same_environment=same
-        )
+        return verification(folder.load(), recomputed, files=files + len(origin.inputs), same_environment=same)
 
     def without_own(self, progress: Progress = SILENT) -> Snapshot:
         """As it would be had nothing been joined with `add`: refitted, since those results moved the curves too."""

@@ -16,20 +16,14 @@ def board_chart(board: Board, data: SnapshotData) -> Chart:
         raise DataError("The board has no row to draw. Loosen its filters.")
     colours = {lab: colour for lab, colour in lab_colours(data).items() if (rows["lab"] == lab).any()}
     is_ranked = rows["rank"].notna()
-    label = (rows["rank"].astype("str") + ". " + rows["label"]).where(
-        is_ranked, rows["label"] + " · provisional"
-    )
+    label = (rows["rank"].astype("str") + ". " + rows["label"]).where(is_ranked, rows["label"] + " · provisional")
     label += [
         "".join(
-            f" · {word}"
-            for word in [row["bound"], *marks(row)]
-            if word and word != "new" and "borrowed" not in word
+            f" · {word}" for word in [row["bound"], *marks(row)] if word and word != "new" and "borrowed" not in word
         )
         for row in rows.to_dict("records")
     ]
-    rows = rows.assign(
-        label=label, is_ranked=is_ranked, lab=rows["lab"].where(rows["lab"].isin(colours), OTHER_LABS)
-    )
+    rows = rows.assign(label=label, is_ranked=is_ranked, lab=rows["lab"].where(rows["lab"].isin(colours), OTHER_LABS))
     shown = colours | ({OTHER_LABS: GREY} if (rows["lab"] == OTHER_LABS).any() else {})
     base = over("rows").encode(
         y=alt.Y(

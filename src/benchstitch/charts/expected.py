@@ -1,4 +1,5 @@
 from functools import cache
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -13,7 +14,7 @@ _PERCENT, _WHOLE = alt.Axis(format=".0%"), alt.Scale(domain=[0, 1])
 _KEY = "The dark band is for the mean, and the light one for a single model (both 90%)"
 
 
-def _curve_layers(base: alt.Chart, scale: str) -> alt.LayerChart:
+def _curve_layers(base: alt.Chart, scale: str) -> Any:
     base = base.encode(
         x=alt.X("eci:Q", title=scale, scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(tickCount=6))
     )
@@ -30,9 +31,7 @@ def _curve_layers(base: alt.Chart, scale: str) -> alt.LayerChart:
 def _curve_layout(scale: str) -> Spec:
     tips = ["model:N", alt.Tooltip("eci:Q", title=scale, format=".1f"), alt.Tooltip("score:Q", format=".1%")]
     results = (
-        over("results")
-        .mark_circle(color=VERMILION, size=38, opacity=0.85)
-        .encode(x="eci:Q", y="score:Q", tooltip=tips)
+        over("results").mark_circle(color=VERMILION, size=38, opacity=0.85).encode(x="eci:Q", y="score:Q", tooltip=tips)
     )
     return layout((_curve_layers(over("curve"), scale) + results).properties(height=340))
 
@@ -72,29 +71,19 @@ def _ranges(rows: pd.DataFrame, title: str, value: str, bands: dict[str, float],
 def expectation_chart(answer: Expectation, data: SnapshotData) -> Chart:
     rows, names = answer.table.dropna(subset="eci"), answer.table["benchmark"].unique()
     if "eci_low" in rows:
-        axis = alt.X(
-            type="quantitative", title=f"{answer.scale}, with its 90% interval", scale=alt.Scale(zero=False)
-        )
+        axis = alt.X(type="quantitative", title=f"{answer.scale}, with its 90% interval", scale=alt.Scale(zero=False))
         return _ranges(rows.sort_values("eci", ascending=False), answer.title, "eci", {"eci": 0.35}, axis)
     if len(rows) == len(names):
         key = f"Score. {_KEY}" + "; dots are results" * ("actual" in rows)
         axis = alt.X(type="quantitative", title=key, axis=_PERCENT, scale=_WHOLE)
         return _ranges(
-            rows.sort_values("expected"),
-            answer.title,
-            "expected",
-            {"prediction": 0.18, "expected": 0.4},
-            axis,
+            rows.sort_values("expected"), answer.title, "expected", {"prediction": 0.18, "expected": 0.4}, axis
         )
     if len(names) == 1:
-        chart = curve_chart(
-            names[0], rows, data.model_results[data.model_results["benchmark"] == names[0]], data
-        )
+        chart = curve_chart(names[0], rows, data.model_results[data.model_results["benchmark"] == names[0]], data)
         return Chart(chart.layout, chart.datasets, f"{chart.title}\n{_KEY}")
     chosen = names[:: -(-len(names) // MOST_PANELS)]
     panels = _curve_layers(over("rows"), answer.scale).properties(width=220, height=150)
     facets = panels.facet(alt.Facet("benchmark:N", sort=list(chosen), title=None), columns=3)
     cut = f": {len(chosen)} of {len(names)} benchmarks" * (len(chosen) < len(names))
-    return Chart(
-        layout(facets), {"rows": rows[rows["benchmark"].isin(chosen)]}, f"{answer.title}{cut}\n{_KEY}"
-    )
+    return Chart(layout(facets), {"rows": rows[rows["benchmark"].isin(chosen)]}, f"{answer.title}{cut}\n{_KEY}")

@@ -28,6 +28,11 @@ _PAGE = """<!doctype html>
 """
 
 
+def vega_bundle() -> str:
+    """Vega, Vega-Lite and vegaEmbed as one classic script."""
+    return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub wants a snippet
+
+
 def _charts(answer: Answer, data: SnapshotData) -> list[Chart]:
     match answer:
         case Board():
@@ -47,7 +52,8 @@ def figure_spec(answer: Answer, data: SnapshotData) -> Spec:
     """The answer's charts, one above the other, with a title and a line on where the data is from."""
     charts = _charts(answer, data)
     panels = [chart.spec() for chart in charts]
-    schema, datasets = panels[0]["$schema"], {}
+    schema = panels[0]["$schema"]
+    datasets: Spec = {}
     for panel in panels:
         datasets |= panel.pop("datasets")
         del panel["$schema"], panel["config"]
@@ -78,7 +84,5 @@ def save_chart(answer: Answer, data: SnapshotData, path: Path) -> None:
         content = vl_convert.vegalite_to_svg(spec).encode()
     else:
         page = jinja2.Template(_PAGE, autoescape=True)
-        content = page.render(
-            title=spec["title"]["text"], spec=spec, bundle=vl_convert.javascript_bundle()
-        ).encode()
+        content = page.render(title=spec["title"]["text"], spec=spec, bundle=vega_bundle()).encode()
     path.write_bytes(content)

@@ -1,3 +1,5 @@
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -14,9 +16,7 @@ def _series(names: list[str]) -> dict[str, object]:
     """Two lines that differ in dash as well as in colour."""
     return {
         "color": alt.Color("series:N", title=None, scale=alt.Scale(domain=names, range=[BLUE, VERMILION])),
-        "strokeDash": alt.StrokeDash(
-            "series:N", title=None, scale=alt.Scale(domain=names, range=[[1, 0], [6, 3]])
-        ),
+        "strokeDash": alt.StrokeDash("series:N", title=None, scale=alt.Scale(domain=names, range=[[1, 0], [6, 3]])),
     }
 
 
@@ -32,15 +32,9 @@ def gap_chart(gap: Gap) -> Chart:
         .mark_area(interpolate="step-after", color=GREY, opacity=0.16)
         .encode(x=x, y="group_eci:Q", y2="best_eci:Q")
     )
-    steps = (
-        over("lines").mark_line(interpolate="step-after", strokeWidth=2.2).encode(x=x, y=y, **_series(names))
-    )
+    steps = over("lines").mark_line(interpolate="step-after", strokeWidth=2.2).encode(x=x, y=y, **_series(names))
     tips = ["model:N", day_tip("date", "from"), alt.Tooltip("eci:Q", title=gap.scale, format=".1f")]
-    turns = (
-        over("turns")
-        .mark_circle(size=55, opacity=1)
-        .encode(x=x, y=y, tooltip=tips, color=_series(names)["color"])
-    )
+    turns = over("turns").mark_circle(size=55, opacity=1).encode(x=x, y=y, tooltip=tips, color=_series(names)["color"])
     datasets = {
         "days": days[["date", "group_eci", "best_eci"]],
         "lines": lines,
@@ -52,21 +46,17 @@ def gap_chart(gap: Gap) -> Chart:
 
 def lag_chart(gap: Gap) -> Chart:
     names = ["strict", "plausible"]
-    lags = pd.concat(
-        gap.table[["date"]].assign(series=name, months=gap.table[f"months_{name}"]) for name in names
-    )
+    lags = pd.concat(gap.table[["date"]].assign(series=name, months=gap.table[f"months_{name}"]) for name in names)
     tips = [day_tip("date", "day"), "series:N", alt.Tooltip("months:Q", format=".1f")]
     chart = (
         over("lags")
         .mark_line(strokeWidth=2)
-        .encode(
-            x=day("date", "Day"), y=alt.Y("months:Q", title="Months behind"), tooltip=tips, **_series(names)
-        )
+        .encode(x=day("date", "Day"), y=alt.Y("months:Q", title="Months behind"), tooltip=tips, **_series(names))
     )
     return Chart(layout(chart.properties(height=200)), {"lags": lags}, f"How many months {gap.group} trails")
 
 
-def _scatter(models: pd.DataFrame, x: alt.X, scale: str) -> alt.Chart:
+def _scatter(models: pd.DataFrame, x: alt.X, scale: str) -> Any:
     kinds = [kind for kind in _WEIGHTS if (models["weights"] == kind).any()]
     colours, shapes = zip(*(_WEIGHTS[kind] for kind in kinds), strict=True)
     legend = alt.Legend(title="Weights:", titleOrient="left") if kinds != ["unknown"] else None
@@ -78,12 +68,7 @@ def _scatter(models: pd.DataFrame, x: alt.X, scale: str) -> alt.Chart:
             y=alt.Y("eci:Q", title=scale, scale=alt.Scale(zero=False)),
             color=alt.Color("weights:N", scale=alt.Scale(domain=kinds, range=list(colours)), legend=legend),
             shape=alt.Shape("weights:N", scale=alt.Scale(domain=kinds, range=list(shapes)), legend=legend),
-            tooltip=[
-                "model:N",
-                "lab:N",
-                day_tip("date", "released"),
-                alt.Tooltip("eci:Q", title=scale, format=".1f"),
-            ],
+            tooltip=["model:N", "lab:N", day_tip("date", "released"), alt.Tooltip("eci:Q", title=scale, format=".1f")],
         )
     )
 
@@ -98,7 +83,7 @@ def _labelled(trend: Trend) -> pd.DataFrame:
     for row in records.index[::-1]:
         if not chosen or height[chosen[-1]] - height[row] >= room:
             chosen.append(row)
-    return records.assign(height=height).loc[chosen]
+    return pd.DataFrame(records.assign(height=height), index=chosen)
 
 
 def trend_chart(trend: Trend) -> Chart:
@@ -113,9 +98,7 @@ def trend_chart(trend: Trend) -> Chart:
     )
     chart = (steps + line + _scatter(trend.models, x, trend.scale) + names).properties(height=420)
     title = f"The frontier ({trend.group}) rises by {trend.points_per_year:.1f} points a year"
-    return Chart(
-        layout(chart), {"models": trend.models, "frontier": trend.table, "names": _labelled(trend)}, title
-    )
+    return Chart(layout(chart), {"models": trend.models, "frontier": trend.table, "names": _labelled(trend)}, title)
 
 
 def compute_chart(models: pd.DataFrame, scale: str) -> Chart:
@@ -123,6 +106,4 @@ def compute_chart(models: pd.DataFrame, scale: str) -> Chart:
     axis = alt.Axis(format=".0e", tickCount=5, labelOverlap=True)
     x = alt.X("compute:Q", title="Training compute (FLOP, log scale)", scale=alt.Scale(type="log"), axis=axis)
     datasets = {"models": models[["model", "lab", "weights", "date", "eci", "compute"]]}
-    return Chart(
-        layout(_scatter(models, x, scale).properties(height=360)), datasets, "Score against training compute"
-    )
+    return Chart(layout(_scatter(models, x, scale).properties(height=360)), datasets, "Score against training compute")

@@ -48,13 +48,7 @@ def day_tip(field: str, title: str) -> alt.Tooltip:
 
 
 def theme(ink: str, muted: str, rule: str) -> Spec:
-    text = {
-        "labelColor": muted,
-        "titleColor": ink,
-        "labelFontSize": 12,
-        "titleFontSize": 12,
-        "titleFontWeight": 500,
-    }
+    text = {"labelColor": muted, "titleColor": ink, "labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": 500}
     return {
         "font": FONT,
         "background": "transparent",

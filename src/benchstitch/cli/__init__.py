@@ -21,8 +21,7 @@ for _commands in (building, reading, questions, history):
 
 @app.callback(invoke_without_command=True)
 def _start(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
 ) -> None:
     """Stitch many AI benchmarks into one capability scale, and say how sure it is.
 

@@ -33,18 +33,12 @@ def _anchor(text: str) -> tuple[str, float]:
 def build(
     source: Annotated[
         str | None,
-        Argument(
-            metavar="[SOURCE]", help="A zip, its folder, a score table or a URL. [default: Epoch's zip]"
-        ),
+        Argument(metavar="[SOURCE]", help="A zip, its folder, a score table or a URL. [default: Epoch's zip]"),
     ] = None,
     store: options.Store = None,
     tags: Annotated[Path | None, _file("Benchmarks' domain tags.")] = None,
-    hub_url: Annotated[
-        str | None, Option(metavar="URL", help="The page whose scripts hold the hub's tags.")
-    ] = None,
-    date: Annotated[
-        str | None, Option("--date", metavar="DATE", help="The snapshot's place in history.")
-    ] = None,
+    hub_url: Annotated[str | None, Option(metavar="URL", help="The page whose scripts hold the hub's tags.")] = None,
+    date: Annotated[str | None, Option("--date", metavar="DATE", help="The snapshot's place in history.")] = None,
     models: Annotated[Path | None, _file("Model metadata: a table, or Epoch's zip.")] = None,
     benchmark_info: Annotated[Path | None, _file("Each benchmark's chance, ceiling and unit.")] = None,
     add: Annotated[Path | None, _file("Your own results, joined to the source.")] = None,
@@ -54,18 +48,12 @@ def build(
     draws: Annotated[int, Option(metavar="N", help="Paired draws behind every interval.")] = 500,
     seed: options.Seed = 0,
     resample: Annotated[Resample, Option(help="What a least-squares draw resamples.")] = "within-model",
-    intervals: Annotated[
-        Intervals, Option(help="How variants are sampled; resample is ECI Live's way.")
-    ] = "noise",
-    anchor: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="Give twice, to fix the scale.")
-    ] = None,
+    intervals: Annotated[Intervals, Option(help="How variants are sampled; resample is ECI Live's way.")] = "noise",
+    anchor: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="Give twice, to fix the scale.")] = None,
     columns: options.Columns = None,
     unit: options.Unit = None,
     date_order: options.DateOrderName = None,
-    accept_changes: Annotated[
-        bool, Option("--accept-changes", help="Go on though the input has collapsed.")
-    ] = False,
+    accept_changes: Annotated[bool, Option("--accept-changes", help="Go on though the input has collapsed.")] = False,
     summary: Annotated[Path | None, _file("Append a Markdown summary of the run.")] = None,
 ) -> None:
     """Refit the index from a source, and store it as a snapshot."""
@@ -121,18 +109,12 @@ def demo(
 
 @app.command()
 def site(
-    out: Annotated[
-        Path, Option(metavar="DIR", help="A new folder, or one that holds an earlier site.")
-    ] = Path("benchstitch-site"),
-    serve: Annotated[
-        bool, Option("--serve", help="Then serve it on this machine alone, until Ctrl+C.")
-    ] = False,
-    port: Annotated[
-        int, Option(metavar="N", min=0, max=65535, help="For --serve; 0 takes any free one.")
-    ] = 8000,
-    include_own: Annotated[
-        bool, Option("--include-own", help="Publish the results joined with --add too.")
-    ] = False,
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder, or one that holds an earlier site.")] = Path(
+        "benchstitch-site"
+    ),
+    serve: Annotated[bool, Option("--serve", help="Then serve it on this machine alone, until Ctrl+C.")] = False,
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="For --serve; 0 takes any free one.")] = 8000,
+    include_own: Annotated[bool, Option("--include-own", help="Publish the results joined with --add too.")] = False,
     validate: Annotated[bool, Option("--validate", help="Run `validate`, and publish its report.")] = False,
     title: Annotated[str | None, Option(metavar="TEXT", help="The name at the top of every page.")] = None,
     store: options.Store = None,

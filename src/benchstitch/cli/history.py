@@ -24,12 +24,8 @@ def snapshots(
 
 @app.command()
 def diff(
-    old: Annotated[
-        str | None, Argument(metavar="[OLD]", help="An id or a date. [default: the one before NEW]")
-    ] = None,
-    new: Annotated[
-        str | None, Argument(metavar="[NEW]", help="An id or a date. [default: the latest]")
-    ] = None,
+    old: Annotated[str | None, Argument(metavar="[OLD]", help="An id or a date. [default: the one before NEW]")] = None,
+    new: Annotated[str | None, Argument(metavar="[NEW]", help="An id or a date. [default: the latest]")] = None,
     store: options.Store = None,
     snapshot: options.SnapshotName = None,
     form: options.Format = "table",
@@ -42,9 +38,7 @@ def diff(
 
 
 @app.command()
-def verify(
-    store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table"
-) -> None:
+def verify(store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table") -> None:
     """Recompute a snapshot from its archived inputs, offline."""
     from benchstitch.cli.views.checks import verification
 
@@ -53,6 +47,4 @@ def verify(
         answer = opened.verify(progress)
     emit(opened, answer, form, verification)
     if not answer.ok:
-        raise benchstitch.StoreError(
-            f"Snapshot {opened.id} does not follow from its inputs. Do not quote it."
-        )
+        raise benchstitch.StoreError(f"Snapshot {opened.id} does not follow from its inputs. Do not quote it.")

@@ -20,17 +20,11 @@ Format = Annotated[FormatName, Option("--format", help="CSV is the main table; J
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Also draw a chart, as .svg, .png or .html.")]
 Domain = Annotated[str | None, Option(metavar="TAG", help="Score on one domain's benchmarks alone.")]
 Benchmarks = Annotated[str | None, Option(metavar="A,B,…", help="Use these benchmarks alone.")]
-EstimateName = Annotated[
-    Estimate, Option(help="From a variant's own results, or shrunk towards its siblings.")
-]
+EstimateName = Annotated[Estimate, Option(help="From a variant's own results, or shrunk towards its siblings.")]
 From = Annotated[str | None, Option("--from", metavar="DATE", help="The first day of the window.")]
-To = Annotated[
-    str | None, Option("--to", metavar="DATE", help="The last day. [default: the snapshot's date]")
-]
+To = Annotated[str | None, Option("--to", metavar="DATE", help="The last day. [default: the snapshot's date]")]
 By = Annotated[Grouping, Option(help="What makes a group.")]
-AsModel = Annotated[
-    bool, Option("--model", help="Take NAME as a pooled model, even if a variant has that id.")
-]
+AsModel = Annotated[bool, Option("--model", help="Take NAME as a pooled model, even if a variant has that id.")]
 Columns = Annotated[str | None, Option(metavar="A,B,…", help="A wide table's score columns.")]
 Unit = Annotated[ScoreUnit | None, Option(help="The unit of bare numbers, where it cannot be told.")]
 DateOrderName = Annotated[DateOrder | None, Option(help="How to read a date such as 03/04/2026.")]
@@ -42,8 +36,5 @@ def split(names: str | None) -> list[str] | None:
     if names is None:
         return None
     return [
-        name.strip()
-        for row in csv.reader(names.splitlines(), skipinitialspace=True)
-        for name in row
-        if name.strip()
+        name.strip() for row in csv.reader(names.splitlines(), skipinitialspace=True) for name in row if name.strip()
     ]

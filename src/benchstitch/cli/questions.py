@@ -23,13 +23,9 @@ def _levels(text: str) -> list[float]:
         first, last, step = parts
         count = math.floor((last - first) / step + 1e-9) + 1
     except (ValueError, ZeroDivisionError, OverflowError):
-        raise benchstitch.UsageError(
-            f'--eci takes X or FROM:TO:STEP, such as 120:160:10, not "{text}".'
-        ) from None
+        raise benchstitch.UsageError(f'--eci takes X or FROM:TO:STEP, such as 120:160:10, not "{text}".') from None
     if not 1 <= count <= MOST_LEVELS:
-        raise benchstitch.UsageError(
-            f"--eci {text} must step from FROM to TO in at most {MOST_LEVELS:,} levels."
-        )
+        raise benchstitch.UsageError(f"--eci {text} must step from FROM to TO in at most {MOST_LEVELS:,} levels.")
     return [first + step * each for each in range(count)]
 
 
@@ -46,9 +42,7 @@ def expect(
         str | None, Argument(metavar="[NAME]", help="A variant or a model. [default: the frontier]")
     ] = None,
     eci: Annotated[str | None, Option(metavar="X|FROM:TO:STEP", help="A level, or a range of them.")] = None,
-    score: Annotated[
-        str | None, Option(metavar="50%", help="Find the level at which this score is expected.")
-    ] = None,
+    score: Annotated[str | None, Option(metavar="50%", help="Find the level at which this score is expected.")] = None,
     benchmarks: options.Benchmarks = None,
     model: options.AsModel = False,
     plot: options.Plot = None,
@@ -61,9 +55,7 @@ def expect(
     from benchstitch.cli.views.expected import view
 
     opened = benchstitch.open(store, snapshot)
-    answer = opened.expect(
-        name, eci=levels, score=fraction, benchmarks=options.split(benchmarks), model=model
-    )
+    answer = opened.expect(name, eci=levels, score=fraction, benchmarks=options.split(benchmarks), model=model)
     emit(opened, answer, form, view, plot)
 
 
@@ -72,12 +64,8 @@ def gap(
     start: options.From = None,
     end: options.To = None,
     by: options.By = "weights",
-    group: Annotated[
-        str | None, Option(metavar="NAME", help="The group that trails. [default: open]")
-    ] = None,
-    against: Annotated[
-        str | None, Option(metavar="NAME", help="The other. [default: closed, or the rest]")
-    ] = None,
+    group: Annotated[str | None, Option(metavar="NAME", help="The group that trails. [default: open]")] = None,
+    against: Annotated[str | None, Option(metavar="NAME", help="The other. [default: closed, or the rest]")] = None,
     domain: options.Domain = None,
     benchmarks: options.Benchmarks = None,
     plot: options.Plot = None,
@@ -117,9 +105,7 @@ def trend(
 @app.command()
 def correlations(
     min_overlap: Annotated[int, Option(metavar="N", help="The models that a pair must share.")] = 5,
-    categories: Annotated[
-        Path | None, Option(metavar="FILE", help="A table of benchmark and category.")
-    ] = None,
+    categories: Annotated[Path | None, Option(metavar="FILE", help="A table of benchmark and category.")] = None,
     plot: options.Plot = None,
     store: options.Store = None,
     snapshot: options.SnapshotName = None,
@@ -135,9 +121,7 @@ def correlations(
 @app.command()
 def validate(
     seed: options.Seed = 0,
-    repeats: Annotated[
-        int, Option(metavar="N", min=1, help="Of the thinning test and of the simulation.")
-    ] = 20,
+    repeats: Annotated[int, Option(metavar="N", min=1, help="Of the thinning test and of the simulation.")] = 20,
     store: options.Store = None,
     snapshot: options.SnapshotName = None,
     form: options.Format = "table",

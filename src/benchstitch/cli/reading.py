@@ -16,26 +16,16 @@ app = Typer()
 @app.command()
 def board(
     all: Annotated[bool, Option("--all", help="Every variant, ranked among all ranked variants.")] = False,
-    every_model: Annotated[
-        bool, Option("--every-model", help="One variant of every model, old ones too.")
-    ] = False,
+    every_model: Annotated[bool, Option("--every-model", help="One variant of every model, old ones too.")] = False,
     models: Annotated[bool, Option("--models", help="Every pooled model, as Epoch scores them.")] = False,
     domain: options.Domain = None,
     benchmarks: options.Benchmarks = None,
-    coverage: Annotated[
-        Coverage, Option(help="Under strict, a benchmark covers only its first area.")
-    ] = "plain",
+    coverage: Annotated[Coverage, Option(help="Under strict, a benchmark covers only its first area.")] = "plain",
     estimate: options.EstimateName = "own",
-    lab: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Show this lab alone; may be repeated.")
-    ] = None,
+    lab: Annotated[list[str] | None, Option(metavar="NAME", help="Show this lab alone; may be repeated.")] = None,
     weights: Annotated[Weights | None, Option(help="Show these weights alone.")] = None,
-    since: Annotated[
-        str | None, Option("--since", "--from", metavar="DATE", help="Released on or after.")
-    ] = None,
-    until: Annotated[
-        str | None, Option("--until", "--to", metavar="DATE", help="Released on or before.")
-    ] = None,
+    since: Annotated[str | None, Option("--since", "--from", metavar="DATE", help="Released on or after.")] = None,
+    until: Annotated[str | None, Option("--until", "--to", metavar="DATE", help="Released on or before.")] = None,
     plot: options.Plot = None,
     store: options.Store = None,
     snapshot: options.SnapshotName = None,
@@ -106,9 +96,7 @@ def compare(
 
 @app.command()
 def place(
-    file: Annotated[
-        Path | None, Argument(metavar="[FILE]", help="A table of one or many models' scores.")
-    ] = None,
+    file: Annotated[Path | None, Argument(metavar="[FILE]", help="A table of one or many models' scores.")] = None,
     score: Annotated[
         list[str] | None, Option(metavar="BENCHMARK=VALUE", help='Such as "GPQA diamond=81.2%"; repeat it.')
     ] = None,
@@ -134,9 +122,7 @@ def place(
 
 
 @app.command()
-def effort(
-    store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table"
-) -> None:
+def effort(store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table") -> None:
     """What each step of reasoning effort buys."""
     from benchstitch.cli.views.tables import Answer, effort
 
@@ -156,9 +142,7 @@ def influence(
 
 
 @app.command()
-def results(
-    store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table"
-) -> None:
+def results(store: options.Store = None, snapshot: options.SnapshotName = None, form: options.Format = "table") -> None:
     """What became of every raw row; CSV and JSON list them all."""
     from benchstitch.cli.views.tables import Answer, results
 

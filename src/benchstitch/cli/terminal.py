@@ -51,9 +51,7 @@ def write(text: str) -> None:
 
 
 def paragraph(text: str, style: str = "") -> str:
-    lines = textwrap.wrap(
-        clean(text), min(width(), WIDEST_PROSE), break_on_hyphens=False, break_long_words=False
-    )
+    lines = textwrap.wrap(clean(text), min(width(), WIDEST_PROSE), break_on_hyphens=False, break_long_words=False)
     return "\n".join(styled(line, style) for line in lines)
 
 
@@ -108,9 +106,7 @@ def _aligned(column: Column, cells: list[str], widest: int | None = None) -> lis
     return [pad + cell if column.right else cell + pad for pad, cell in zip(pads, cells, strict=True)]
 
 
-def table(
-    columns: Sequence[Column | Bars], styles: Sequence[str] | None = None, remarks: Iterable[str] = ()
-) -> str:
+def table(columns: Sequence[Column | Bars], styles: Sequence[str] | None = None, remarks: Iterable[str] = ()) -> str:
     """Empty columns are left out, and nothing is cut short.
 
     A remark follows its row, or goes under it. In a table with bars, so do the figures after a very long name.
@@ -128,22 +124,16 @@ def table(
         return width() - sum(cell_len(cells[0]) + len(GAP) for cells in drawn.values())
 
     for place, column in reversed(list(enumerate(columns))):
-        if (
-            isinstance(column, Column)
-            and column.optional
-            and room() < (NARROWEST_BARS if bars else -len(GAP))
-        ):
+        if isinstance(column, Column) and column.optional and room() < (NARROWEST_BARS if bars else -len(GAP)):
             drawn.pop(place, None)
     for place, each in bars.items():
         wanted = room() - max(map(len, remarks)) - len(GAP)
-        drawn[place] = each.draw(
-            min(max(wanted, NARROWEST_BARS, min(room(), 2 * NARROWEST_BARS)), WIDEST_BARS)
-        )
+        drawn[place] = each.draw(min(max(wanted, NARROWEST_BARS, min(room(), 2 * NARROWEST_BARS)), WIDEST_BARS))
     rows = list(zip(*(drawn[place] for place in sorted(drawn)), strict=True))
     sizes, lines = [cell_len(heading) for heading in rows[0]], []
-    for cells, style, remark in zip_longest(rows, ["dim", *(styles or [])], remarks, fillvalue=""):
+    for row, style, remark in zip_longest(rows, ["dim", *(styles or [])], remarks, fillvalue=""):
         line, edge = "", 0
-        for cell, size in zip(cells, sizes, strict=True):
+        for cell, size in zip(row, sizes, strict=True):
             line, edge = line + cell + GAP, edge + size + len(GAP)
             if len(cell) > size and cell_len(cell) > size:
                 lines.append(styled(line.rstrip(), style))
@@ -162,6 +152,4 @@ def numbers(heading: str, values: Iterable[Any], form: str = ".1f", *, optional:
 def spans(
     heading: str, low: Iterable[Any], high: Iterable[Any], form: str = ".1f", *, optional: bool = False
 ) -> Column:
-    return Column(
-        heading, [span(*ends, form) for ends in zip(low, high, strict=True)], right=True, optional=optional
-    )
+    return Column(heading, [span(*ends, form) for ends in zip(low, high, strict=True)], right=True, optional=optional)

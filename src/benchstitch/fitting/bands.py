@@ -33,9 +33,7 @@ class Bands:
         Held-out errors already include the usual doubt about the mean, so only the excess widens it.
         """
         ends = []
-        for sign, errors, end in zip(
-            (-1, 1), (self.low, self.high), confidence or (expected, expected), strict=True
-        ):
+        for sign, errors, end in zip((-1, 1), (self.low, self.high), confidence or (expected, expected), strict=True):
             doubt = np.nan_to_num(self.noise.distance(end, expected, benchmark)) ** 2
             usual = (narrowing * np.interp(expected, self.level, errors)) ** 2
             reach = np.sqrt(np.maximum(usual + np.maximum(doubt - USUAL_DOUBT**2, 0), doubt))

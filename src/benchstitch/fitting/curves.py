@@ -17,6 +17,4 @@ def capability_for(score: Floats, difficulty: Floats, slope: Floats) -> Floats:
 def curve_draws(estimate: Parameters, draws: Parameters) -> tuple[Floats, Floats]:
     """(difficulty, slope) in each draw, with the central curve where a draw lacks the benchmark."""
     missing = np.isnan(draws.slope)
-    return np.where(missing, estimate.difficulty, draws.difficulty), np.where(
-        missing, estimate.slope, draws.slope
-    )
+    return np.where(missing, estimate.difficulty, draws.difficulty), np.where(missing, estimate.slope, draws.slope)

@@ -49,9 +49,7 @@ def _first_guess(scores: Scores) -> Floats:
     guess = _unpack(theta, scores.benchmarks)
     guess.slope[:] = 1.0
     for _ in range(30):
-        guess.difficulty[:] = (
-            np.bincount(scores.benchmark, guess.capability[scores.unit] - logit) / per_benchmark
-        )
+        guess.difficulty[:] = np.bincount(scores.benchmark, guess.capability[scores.unit] - logit) / per_benchmark
         guess.capability[:] = np.bincount(scores.unit, guess.difficulty[scores.benchmark] + logit) / per_unit
     return np.clip(theta, -newton.LOCATION_LIMIT, newton.LOCATION_LIMIT)
 
@@ -65,9 +63,7 @@ def _leave_wrong_basins(scores: Scores, theta: Floats) -> bool:
         error = predict(capability[scores.unit], difficulty, slope) - scores.clipped
         return np.bincount(scores.unit, error**2) + newton.PENALTY / (len(theta) - 1) * capability**2
 
-    elsewhere = place(
-        scores, fitted.difficulty, fitted.slope, (-newton.LOCATION_LIMIT, newton.LOCATION_LIMIT)
-    )
+    elsewhere = place(scores, fitted.difficulty, fitted.slope, (-newton.LOCATION_LIMIT, newton.LOCATION_LIMIT))
     better = loss(elsewhere) < loss(fitted.capability) - 1e-10
     fitted.capability[better] = elsewhere[better]
     return bool(better.any())
@@ -87,18 +83,14 @@ def solve(scores: Scores, scale: Scale, pinned: int) -> Solution:
         if _usable(scale, central.capability):
             return Solution(theta, scale.apply(central), objective)
         if scale.anchors:
-            raise FitError(
-                "The anchor with the higher value does not fit higher. Swap or change the anchors."
-            )
+            raise FitError("The anchor with the higher value does not fit higher. Swap or change the anchors.")
         raise FitError("Every model fits the same, so there is no scale. Check the score columns.")
-    raise FitError(
-        "The fit did not converge. Check that the benchmarks share models and that higher is better."
-    )
+    raise FitError("The fit did not converge. Check that the benchmarks share models and that higher is better.")
 
 
 def _usable(scale: Scale, capability: Floats) -> np.ndarray:
     """Whether each solution converged and has its anchors, the right way round."""
-    usable = ~np.isnan(capability).all(axis=-1)
+    usable = ~np.asarray(np.isnan(capability).all(axis=-1))
     factor = scale.mapping(np.where(usable[..., None], capability, 0.0))[1][..., 0]
     return np.asarray(usable & (factor > 0) & (factor < 1e6 * TYPICAL_SPREAD))
 
@@ -144,9 +136,7 @@ def _draw(
             if not len(wanted):
                 return redrawn
             redrawn += len(wanted)
-        raise FitError(
-            "The draws keep losing the scale. Use more results, or anchors that are further apart."
-        )
+        raise FitError("The draws keep losing the scale. Use more results, or anchors that are further apart.")
 
     redrawn, tasks = 0, range(0, draws, DRAWS_PER_TASK)
     for first, extra in zip(tasks, in_parallel(fill, tasks), strict=True):

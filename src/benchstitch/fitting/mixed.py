@@ -24,13 +24,11 @@ class Blocks:
         self.rows = np.concatenate([batch.repeat(batch.shape[1]) for batch in members])
         self.columns = np.concatenate([np.tile(batch, batch.shape[1]).ravel() for batch in members])
 
-    def map(self, function: Callable[[Floats], Floats], matrix: csr_array) -> csr_array:
+    def map(self, function: Callable[[Floats], np.ndarray], matrix: csr_array) -> csr_array:
         """`matrix` with `function` applied to each of its blocks."""
         ends = np.cumsum([np.prod(shape) for shape in self.shapes])
         batches = np.split(matrix[self.rows, self.columns], ends[:-1])
-        mapped = [
-            function(batch.reshape(shape)).ravel() for batch, shape in zip(batches, self.shapes, strict=True)
-        ]
+        mapped = [function(batch.reshape(shape)).ravel() for batch, shape in zip(batches, self.shapes, strict=True)]
         return csr_array((np.concatenate(mapped), (self.rows, self.columns)), shape=matrix.shape)
 
 
@@ -57,7 +55,7 @@ class SharedEffect:
         def variance(through: csr_array) -> Floats:
             return np.asarray((through @ covariance).multiply(through).sum(axis=1))
 
-        shared_mean, shared_loading = self.average @ mean, self.average @ loading
+        shared_mean, shared_loading = np.asarray(self.average @ mean), self.average @ loading
         shared_doubt = variance(shared_loading) + self.uncertainty
         own_doubt = variance(loading - shared_loading[self.group]) + self.uncertainty[self.group]
         return (

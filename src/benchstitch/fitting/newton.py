@@ -9,10 +9,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from benchstitch.fitting import lapack
+from benchstitch.fitting.compiling import kernel
 from benchstitch.fitting.types import Floats
 
 LOCATION_LIMIT = 10.0
@@ -22,8 +22,6 @@ MAX_STEPS = 2000
 # A parameter is held still by a curvature so large that its step vanishes.
 HELD_CURVATURE, HELD_STEP = 1e40, 1e-25
 FIRST_DAMPING = 3e-3
-
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "arcp"})
 
 
 class Rows(NamedTuple):
@@ -182,9 +180,7 @@ def minimise(rows: Rows, theta: Floats, free: NDArray[np.bool_], tolerance: floa
     for _ in range(MAX_STEPS):
         if not reuse:
             for k in range(size):
-                low, high = (
-                    (SLOPE_MIN, SLOPE_MAX) if k < first and k % 2 else (-LOCATION_LIMIT, LOCATION_LIMIT)
-                )
+                low, high = (SLOPE_MIN, SLOPE_MAX) if k < first and k % 2 else (-LOCATION_LIMIT, LOCATION_LIMIT)
                 pressed = (theta[k] <= low and gradient[k] > 0) or (theta[k] >= high and gradient[k] < 0)
                 held[k] = HELD_CURVATURE if pressed or not free[k] else damping
             while not factorise(rows, theta, penalty, predicted, held, full, factors):
@@ -217,13 +213,7 @@ def minimise(rows: Rows, theta: Floats, free: NDArray[np.bool_], tolerance: floa
 
 @kernel
 def refit_resampled(
-    rows: Rows,
-    central: Floats,
-    pinned: int,
-    pools: NDArray[np.int64],
-    uniforms: Floats,
-    tolerance: float,
-    out: Floats,
+    rows: Rows, central: Floats, pinned: int, pools: NDArray[np.int64], uniforms: Floats, tolerance: float, out: Floats
 ) -> None:
     """One refit for each row of `uniforms`, into that row of `out`. NaN marks what a draw lacks.
 

@@ -72,7 +72,7 @@ def leverage(scores: Scores, fitted: Parameters) -> Floats:
     capability, total = fitted.capability[scores.unit], np.bincount(on, weight)[on]
     spread = weight * (capability - np.bincount(on, weight * capability)[on] / total) ** 2
     through_curve = np.minimum(weight / total + spread / (np.bincount(on, spread)[on] + 1e-12), 1.0)
-    return np.minimum(1 - (1 - through_model) * (1 - through_curve), MAX_LEVERAGE)
+    return np.asarray(1 - (1 - through_model) * (1 - through_curve)).clip(max=MAX_LEVERAGE)
 
 
 def measure_noise(scores: Scores, fitted: Parameters) -> Noise:
@@ -83,9 +83,9 @@ def measure_noise(scores: Scores, fitted: Parameters) -> Noise:
     def given(floor: float) -> tuple[float, Noise]:
         # A ratio of sums, so that one stray result near 0 cannot set a whole benchmark's scatter.
         weight = freedom * _shape(expected, floor)
-        variance = (
-            np.bincount(on, squared, scores.benchmarks) + PRIOR_RESULTS * squared.sum() / weight.sum()
-        ) / (np.bincount(on, weight, scores.benchmarks) + PRIOR_RESULTS)
+        variance = (np.bincount(on, squared, scores.benchmarks) + PRIOR_RESULTS * squared.sum() / weight.sum()) / (
+            np.bincount(on, weight, scores.benchmarks) + PRIOR_RESULTS
+        )
         noise = Noise(np.maximum(np.sqrt(variance), SMALLEST_SIGMA), floor)
         modelled = noise.scatter(expected, on) ** 2
         return float(np.sum(freedom * np.log(modelled) + squared / modelled)), noise
@@ -98,4 +98,4 @@ def unseen_error(scores: Scores, fitted: Parameters, noise: Noise) -> Floats:
     expected, on = fitted_scores(scores, fitted), scores.benchmark
     weight = (fitted.slope[on] * expected * (1 - expected)) ** 2 + 1e-12
     missed = noise.scatter(expected, on) ** 2 - (scores.clipped - expected) ** 2
-    return np.sqrt(np.bincount(scores.unit, weight * missed).clip(0)) / np.bincount(scores.unit, weight)
+    return np.asarray(np.sqrt(np.bincount(scores.unit, weight * missed).clip(0)) / np.bincount(scores.unit, weight))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from benchstitch.fitting.newton import kernel
+from benchstitch.fitting.compiling import kernel
 from benchstitch.fitting.types import Floats, Ints
 
 # The loss has no feature narrower than its steepest curve, so this many logits a cell misses no minimum.
@@ -27,9 +27,7 @@ def _loss(x: float, d: Floats, a: Floats, y: Floats, count: int) -> tuple[float,
 
 
 @kernel
-def _descend(
-    x: float, low: float, high: float, d: Floats, a: Floats, y: Floats, count: int, logits: float
-) -> float:
+def _descend(x: float, low: float, high: float, d: Floats, a: Floats, y: Floats, count: int, logits: float) -> float:
     """The minimum downhill of x in [low, high], until a Newton step is under `logits` on every curve."""
     steepest = 0.0
     for i in range(count):
@@ -60,9 +58,7 @@ def _solution(d: float, a: float, y: float, low: float, high: float) -> float:
 
 
 @kernel
-def place_globally(
-    starts: Ints, d: Floats, a: Floats, y: Floats, low: float, high: float, out: Floats
-) -> None:
+def place_globally(starts: Ints, d: Floats, a: Floats, y: Floats, low: float, high: float, out: Floats) -> None:
     """Each unit's global minimum; NaN for a unit with no row. d, a and y have one entry a row."""
     for unit in range(len(out)):
         start, count = starts[unit], starts[unit + 1] - starts[unit]

@@ -94,9 +94,7 @@ class _Band:
         covariance[row, other] += by_capability * per_spread[row] * per_spread[other]
 
         weights = np.zeros_like(seen)
-        weights[unit, on] = cho_solve(
-            cho_factor(covariance.T, overwrite_a=True, check_finite=False), residual
-        )
+        weights[unit, on] = cho_solve(cho_factor(covariance.T, overwrite_a=True, check_finite=False), residual)
         shift = self.alike[0] @ weights + sum(models @ weights @ benchmarks for models, benchmarks in kinds)
         shift += self.per_logit * (by_curve @ (self.per_logit * weights))
         return np.asarray(
@@ -104,15 +102,13 @@ class _Band:
         )
 
 
-def forecast(
-    scores: Scores, fitted: Parameters, noise: Noise, traits: Traits, only: int | None = None
-) -> Forecast:
+def forecast(scores: Scores, fitted: Parameters, noise: Noise, traits: Traits, only: int | None = None) -> Forecast:
     """For every model that has a capability, or `only` for those in one model's band. It need have no rows."""
     order = np.argsort(fitted.capability, kind="stable")[: np.isfinite(fitted.capability).sum()]
     bands = -(-len(scores.unit) // MOST_ROWS)
     band_of = np.maximum(np.cumsum(np.diff(scores.starts)[order]) - 1, 0) * bands // len(scores.unit)
     shift, freedom = np.zeros((scores.units, scores.benchmarks)), 1 - leverage(scores, fitted)
-    errors = []
+    errors: list[Floats] = []
     for number in np.unique(band_of if only is None else band_of[order == only]):
         models = np.sort(order[band_of == number])
         rows = np.flatnonzero(np.isin(scores.unit, models))

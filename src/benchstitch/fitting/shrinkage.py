@@ -61,13 +61,7 @@ class Posterior:
         variances: Variances,
         around: Floats,
     ) -> None:
-        self.scores, self.curves, self.family, self.variances, self.around = (
-            scores,
-            curves,
-            family,
-            variances,
-            around,
-        )
+        self.scores, self.curves, self.family, self.variances, self.around = (scores, curves, family, variances, around)
         self.blocks, cell = layout
         on, rows = scores.benchmark, len(scores.unit)
         self.expected = predict(around[scores.unit], curves.difficulty[on], curves.slope[on])
@@ -90,13 +84,9 @@ class Posterior:
     def _solve(self, expected: Floats) -> tuple[Floats, Floats]:
         """Capabilities and β for each column of scores expected at `around`."""
         offset = self.rise * (self.around - self.family.centre)[self.scores.unit]
-        evidence = self.pull @ (
-            (self.scores.clipped[:, None] - expected) / self.scatter[:, None] + offset[:, None]
-        )
+        evidence = self.pull @ ((self.scores.clipped[:, None] - expected) / self.scatter[:, None] + offset[:, None])
         effects = self.effect_covariance @ (self.through_effects.T @ evidence)
-        return self.family.centre[
-            :, None
-        ] + self.covariance @ evidence + self.through_effects @ effects, effects
+        return self.family.centre[:, None] + self.covariance @ evidence + self.through_effects @ effects, effects
 
     def learned_variances(self, first: Variances) -> Variances:
         scores, family = self.scores, self.family
@@ -111,8 +101,7 @@ class Posterior:
 
         common = estimate(deviation.sum(axis=1), float(first.deviation[0]))
         by_kind = [
-            estimate(deviation[:, family.kind == kind].sum(axis=1), common)
-            for kind in range(len(first.deviation))
+            estimate(deviation[:, family.kind == kind].sum(axis=1), common) for kind in range(len(first.deviation))
         ]
         return Variances(
             estimate(level.sum(axis=1), first.level),

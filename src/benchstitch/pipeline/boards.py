@@ -30,11 +30,7 @@ def variant_ranks(
 
 
 def score_subset(
-    results: pd.DataFrame,
-    unit: str,
-    benchmarks: Collection[str],
-    yardstick: Yardstick,
-    per_draw: int | None = None,
+    results: pd.DataFrame, unit: str, benchmarks: Collection[str], yardstick: Yardstick, per_draw: int | None = None
 ) -> Scored | None:
     """The units that have enough results on these benchmarks, scored on them alone; None if none has."""
     rows = results[results["benchmark"].isin(benchmarks)]
@@ -52,11 +48,7 @@ def count_borrowed(scored: Scored, results: pd.DataFrame) -> NDArray[np.int64]:
 
 
 def subset_board(
-    results: pd.DataFrame,
-    variants: pd.DataFrame,
-    benchmarks: Collection[str],
-    yardstick: Yardstick,
-    per_draw: int,
+    results: pd.DataFrame, variants: pd.DataFrame, benchmarks: Collection[str], yardstick: Yardstick, per_draw: int
 ) -> tuple[pd.DataFrame, pd.DataFrame] | None:
     """The variants' scores and their ranks on a domain or a custom set."""
     scored = score_subset(results, "variant", benchmarks, yardstick, per_draw)
@@ -68,13 +60,9 @@ def subset_board(
     return table, variant_ranks(table, "eci", scored.samples, table["ranked"], table["representative"])
 
 
-def general_ranks(
-    variants: pd.DataFrame, samples: dict[Estimate, NDArray[np.float32]]
-) -> Iterator[pd.DataFrame]:
+def general_ranks(variants: pd.DataFrame, samples: dict[Estimate, NDArray[np.float32]]) -> Iterator[pd.DataFrame]:
     for rule in get_args(Coverage):
-        ranked, representative = (
-            variants[name + coverage_suffix(rule)] for name in ("ranked", "representative")
-        )
+        ranked, representative = (variants[name + coverage_suffix(rule)] for name in ("ranked", "representative"))
         for estimate, paired in samples.items():
             ranks = variant_ranks(variants, estimate_column(estimate), paired, ranked, representative)
             yield ranks.assign(domain=GENERAL, coverage=rule, estimate=estimate)

@@ -34,9 +34,7 @@ def _narrow_cut(item: Ints, link: Ints, position: np.ndarray, fewest: int, wides
     """The smaller side of a cut through the ordered items that at most `widest` links cross."""
     count, place = len(position), np.argsort(np.argsort(position))
     span = pd.Series(place[item]).groupby(link).agg(["min", "max"])
-    crossing = np.cumsum(
-        np.bincount(span["min"], minlength=count) - np.bincount(span["max"], minlength=count)
-    )
+    crossing = np.cumsum(np.bincount(span["min"], minlength=count) - np.bincount(span["max"], minlength=count))
     cuts = np.arange(fewest - 1, count - fewest)
     if not len(cuts) or crossing[cuts].min() > widest:
         return None
@@ -101,8 +99,4 @@ def agreement(published: pd.DataFrame | None, models: pd.DataFrame) -> Agreement
     theirs = published.drop_duplicates("model").set_index("model")["eci"]
     apart = (models.set_index("model")["eci"] - theirs).abs()
     apart = apart[np.isfinite(apart)]
-    return (
-        Agreement(len(apart), float(apart.mean()), float(apart.max()), str(apart.idxmax()))
-        if len(apart)
-        else None
-    )
+    return Agreement(len(apart), float(apart.mean()), float(apart.max()), str(apart.idxmax())) if len(apart) else None

@@ -58,27 +58,23 @@ def _anchors(tables: Tables, settings: Settings, models: pd.Series) -> Anchors:
     try:
         anchors = tuple((find_name(name, known, "pooled model"), value) for name, value in settings.anchors)
     except UnknownNameError as error:
-        raise DataError(
-            f"{error}\nAn --anchor is a model with {MIN_BENCHMARKS} benchmarks or more."
-        ) from None
+        raise DataError(f"{error}\nAn --anchor is a model with {MIN_BENCHMARKS} benchmarks or more.") from None
     if len({name for name, _ in anchors}) == 1:
         raise DataError(f'Both anchors are "{anchors[0][0]}". Name two different models.')
     return anchors
 
 
-def _unlinked(numbered: Numbered, anchors: Anchors) -> pd.Index:
+def _unlinked(numbered: Numbered, anchors: Anchors) -> np.ndarray:
     """The rows outside the anchors' group, or outside the largest group."""
     scores = numbered.scores
     nodes = scores.units + scores.benchmarks
-    links = coo_array(
-        (np.ones(len(scores.unit)), (scores.unit, scores.units + scores.benchmark)), (nodes, nodes)
-    )
+    links = coo_array((np.ones(len(scores.unit)), (scores.unit, scores.units + scores.benchmark)), (nodes, nodes))
     group = connected_components(links, directed=False)[1]
     anchored = {group[numbered.units.get_loc(name)] for name, _ in anchors}
     if len(anchored) > 1:
         raise DataError("No chain of shared benchmarks links the two anchors. Choose two from one group.")
     main = anchored.pop() if anchored else np.bincount(group[: scores.units]).argmax()
-    return numbered.rows[group[scores.unit] != main]
+    return np.asarray(numbered.rows[group[scores.unit] != main])
 
 
 def _require_models(use: pd.Series, models: pd.Series) -> None:
@@ -132,9 +128,7 @@ def pool(tables: Tables, rows: pd.DataFrame, settings: Settings, progress: Progr
         try:
             fit = bayes.fit_bayes(scores, scale, draws=settings.draws, seed=settings.seed, progress=progress)
         except bayes.NoiselessBenchmarkError as error:
-            raise FitError(
-                f"{error}\nLook at {listing(numbered.benchmarks[list(error.benchmarks)])}."
-            ) from None
+            raise FitError(f"{error}\nLook at {listing(numbered.benchmarks[list(error.benchmarks)])}.") from None
     else:
         fit = fit_least_squares(
             scores,
@@ -145,6 +139,4 @@ def pool(tables: Tables, rows: pd.DataFrame, settings: Settings, progress: Progr
             seed=settings.seed,
             progress=progress,
         )
-    return Pooled(
-        use, numbered, fit, _scale_facts(fit.estimate.capability, anchors, from_epoch=tables.from_epoch)
-    )
+    return Pooled(use, numbered, fit, _scale_facts(fit.estimate.capability, anchors, from_epoch=tables.from_epoch))

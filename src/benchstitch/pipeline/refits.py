@@ -24,9 +24,7 @@ def refit(numbered: Numbered, kept: NDArray[np.bool_], summary: Summary) -> Para
     benchmarks, benchmark = np.unique(scores.benchmark[kept], return_inverse=True)
     rest = Scores(unit, benchmark, scores.score[kept], len(units), len(benchmarks))
     named = Numbered(rest, numbered.units[units], numbered.benchmarks[benchmarks], numbered.rows[kept])
-    fitted = Parameters(
-        *(np.full(size, np.nan) for size in (scores.units, scores.benchmarks, scores.benchmarks))
-    )
+    fitted = Parameters(*(np.full(size, np.nan) for size in (scores.units, scores.benchmarks, scores.benchmarks)))
     if all(name in named.units for name, _ in summary.scale.anchors):
         try:
             scale = numbered_scale(named, summary.scale.anchors)
@@ -40,14 +38,10 @@ def refit(numbered: Numbered, kept: NDArray[np.bool_], summary: Summary) -> Para
 
 def without_each_benchmark(numbered: Numbered, summary: Summary) -> list[Parameters]:
     on = numbered.scores.benchmark
-    return list(
-        in_parallel(lambda left: refit(numbered, on != left, summary), range(len(numbered.benchmarks)))
-    )
+    return list(in_parallel(lambda left: refit(numbered, on != left, summary), range(len(numbered.benchmarks))))
 
 
-def cross_fit(
-    numbered: Numbered, summary: Summary, seed: int
-) -> Iterator[tuple[NDArray[np.bool_], Parameters]]:
+def cross_fit(numbered: Numbered, summary: Summary, seed: int) -> Iterator[tuple[NDArray[np.bool_], Parameters]]:
     """For each of ten random folds, its rows and the fit to all the others."""
     fold = np.random.default_rng([seed, 3]).permutation(len(numbered.rows)) % FOLDS
     return in_parallel(lambda held: (fold == held, refit(numbered, fold != held, summary)), range(FOLDS))

@@ -20,10 +20,7 @@ from benchstitch.ranking import coverage
 from benchstitch.ranking.line_up import is_new
 from benchstitch.ranking.ranks import rank_table
 from benchstitch.ranking.selection import COUNTED, USED
-from benchstitch.ranking.variants import (
-    describe_models,
-    variant_ids,
-)
+from benchstitch.ranking.variants import describe_models, variant_ids
 from benchstitch.settings import Settings
 from benchstitch.snapshot import METHOD_VERSION, SnapshotData, Summary, Yardstick
 from benchstitch.tables import Tables
@@ -79,9 +76,7 @@ def _model_table(pooled: Pooled, facts: pd.DataFrame) -> pd.DataFrame:
 def _anchor_errors(pooled: Pooled, noise: Noise, settings: Settings) -> tuple[float, ...]:
     if (settings.method, settings.intervals) != ("least-squares", "noise"):
         return ()
-    errors = pd.Series(
-        unseen_error(pooled.numbered.scores, pooled.fit.estimate, noise), pooled.numbered.units
-    )
+    errors = pd.Series(unseen_error(pooled.numbered.scores, pooled.fit.estimate, noise), pooled.numbered.units)
     return tuple(float(errors[name]) for name, _ in pooled.scale.anchors)
 
 
@@ -94,9 +89,7 @@ def _result_table(tables: Tables, rows: pd.DataFrame) -> pd.DataFrame:
     return results.assign(fate=results["variant_use"].mask(used, USED))
 
 
-def _offsets(
-    samples: NDArray[np.float32], estimate: pd.Series, per_draw: int, spread: float
-) -> NDArray[np.float16]:
+def _offsets(samples: NDArray[np.float32], estimate: pd.Series, per_draw: int, spread: float) -> NDArray[np.float16]:
     return np.asarray((samples[:, ::per_draw] - estimate.to_numpy(np.float32)[:, None]) / spread, np.float16)
 
 
@@ -144,10 +137,7 @@ def run(tables: Tables, settings: Settings, date: datetime.date, progress: Progr
         variants=variants,
         domains=domains,
         ranks=pd.concat(
-            [
-                *boards.general_ranks(variants, {"own": scored.samples, "shrunk": scored.shrunk.samples}),
-                *domain_ranks,
-            ],
+            [*boards.general_ranks(variants, {"own": scored.samples, "shrunk": scored.shrunk.samples}), *domain_ranks],
             ignore_index=True,
         ),
         efforts=scored.shrunk.efforts,

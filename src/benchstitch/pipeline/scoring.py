@@ -38,9 +38,7 @@ def score_units(rows: pd.DataFrame, unit: str, yardstick: Yardstick, per_draw: i
     scores, first = numbered.scores, numbered.scores.starts[:-1]
     eci = place(scores, curves.difficulty, curves.slope, curves.limits)
     noise = yardstick.noise if summary.settings.intervals == "noise" else None
-    samples = sample(
-        scores, eci, curves, noise, per_draw or samples_per_draw(scores.units), summary.settings.seed
-    )
+    samples = sample(scores, eci, curves, noise, per_draw or samples_per_draw(scores.units), summary.settings.seed)
     low, high = yardstick.interval(eci, samples)
 
     at_floor, at_ceiling = scores.score <= SCORE_CLIP, scores.score >= 1 - SCORE_CLIP

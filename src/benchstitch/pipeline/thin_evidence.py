@@ -76,14 +76,8 @@ def shrunk_estimates(scored: Scored, variants: pd.DataFrame, yardstick: Yardstic
     samples, effects = posterior.sample(per_draw, summary.settings.seed)
     low, high = yardstick.interval(posterior.capability, samples)
     variances, effort = posterior.variances, slice(design.shape[1])
-    learned = {
-        "model level": variances.level,
-        "shared residual": variances.shared,
-        "own residual": variances.own,
-    }
-    learned |= {
-        f"variant {kind}": each for kind, each in zip(DEVIATION_KINDS, variances.deviation, strict=False)
-    }
+    learned = {"model level": variances.level, "shared residual": variances.shared, "own residual": variances.own}
+    learned |= {f"variant {kind}": each for kind, each in zip(DEVIATION_KINDS, variances.deviation, strict=False)}
     return Shrunk(
         pd.DataFrame({"eci_shrunk": posterior.capability, "eci_shrunk_low": low, "eci_shrunk_high": high}),
         samples,
@@ -96,20 +90,14 @@ def shrunk_estimates(scored: Scored, variants: pd.DataFrame, yardstick: Yardstic
     )
 
 
-def evidence(
-    scored: Scored, borrowed: NDArray[np.bool_], yardstick: Yardstick
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+def evidence(scored: Scored, borrowed: NDArray[np.bool_], yardstick: Yardstick) -> tuple[pd.DataFrame, pd.DataFrame]:
     """What each result contributes, by its row's label, and what that adds up to for each variant."""
     scores, curves = scored.numbered.scores, yardstick.curves
     eci, on = scored.table["eci"].to_numpy()[scores.unit], scores.benchmark
     predicted = predict(eci, curves.difficulty[on], curves.slope[on])
     information = yardstick.noise.information(predicted, curves.slope[on], on) + 1e-300
     share = information / np.bincount(scores.unit, information)[scores.unit]
-    by_result = {
-        "predicted": predicted,
-        "share": share,
-        "move_without": place_without_each(scores, curves) - eci,
-    }
+    by_result = {"predicted": predicted, "share": share, "move_without": place_without_each(scores, curves) - eci}
     by_variant = {
         "effective_benchmarks": 1 / np.bincount(scores.unit, share**2),
         "eci_unborrowed": place(scores.select(~borrowed), curves.difficulty, curves.slope, curves.limits),

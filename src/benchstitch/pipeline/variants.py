@@ -47,14 +47,11 @@ def score_variants(
         borrowed=count_borrowed(scored, counted),
     )
     by_result, by_variant = evidence(scored, borrowed, yardstick)
-    table = scored.table.join(
-        [described.reset_index(drop=True), coverage_columns(scored, yardstick), by_variant]
-    )
+    table = scored.table.join([described.reset_index(drop=True), coverage_columns(scored, yardstick), by_variant])
     shrunk = shrunk_estimates(scored, table, yardstick, centre)
     table = table.join([shrunk.table, ladder_steps(scored, borrowed, table, yardstick)])
     table = table.assign(
-        disagrees=(table["eci_low"] > table["eci_shrunk_high"])
-        | (table["eci_high"] < table["eci_shrunk_low"]),
+        disagrees=(table["eci_low"] > table["eci_shrunk_high"]) | (table["eci_high"] < table["eci_shrunk_low"]),
         representative=representatives(table, table["ranked"]),
         representative_strict=representatives(table, table["ranked_strict"]),
     )

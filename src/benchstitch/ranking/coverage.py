@@ -34,10 +34,7 @@ def missing_areas(
 ) -> np.ndarray:
     """For each unit, numbered from 0 and with at least one row, the required areas that it lacks."""
     bits = np.array(
-        [
-            sum(1 << required.index(area) for area in areas_of(text, strict=strict) if area in required)
-            for text in tags
-        ]
+        [sum(1 << required.index(area) for area in areas_of(text, strict=strict) if area in required) for text in tags]
     )
     covered = np.zeros(unit.max() + 1, dtype=int)
     np.bitwise_or.at(covered, unit, bits[benchmark])

@@ -11,9 +11,7 @@ LEVELS = ("none", NO_SETTING, "minimal", "low", BUDGET, "unknown", "medium", "hi
 RUNGS = (*LEVELS[:4], "up to 4K", "up to 16K", "over 16K", *LEVELS[5:])
 
 _WORDS = "|".join(word for word in (*LEVELS, "thinking") if word not in (NO_SETTING, BUDGET))
-_TAIL = re.compile(
-    rf"_(?P<pro>pro)?(?:(?P<word>{_WORDS})|(?P<size>[0-9]{{1,6}})k)?$", re.IGNORECASE | re.ASCII
-)
+_TAIL = re.compile(rf"_(?P<pro>pro)?(?:(?P<word>{_WORDS})|(?P<size>[0-9]{{1,6}})k)?$", re.IGNORECASE | re.ASCII)
 _BRACKETED_BUDGET = re.compile(r"\(([0-9]{1,6})k thinking\)$", re.IGNORECASE | re.ASCII)
 
 

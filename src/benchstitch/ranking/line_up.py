@@ -14,14 +14,7 @@ _BRACKETED = re.compile(r"\([^)]*\)|\[[^\]]*\]")
 # Sizes such as 27b, a3b and 8x7b come first, so that their digits survive.
 _TOKEN = re.compile(r"(?P<size>\ba?(?:\d+x)?\d+(?:\.\d+)?[bmt]\b)|\bv?\d+(?:\.\d+)*o?\b|(?P<word>[^\W\d_]+)")
 _MONTHS = "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august"
-_IGNORED = {
-    "beta",
-    "preview",
-    "exp",
-    "instruct",
-    "it",
-    *f"{_MONTHS} september october november december".split(),
-}
+_IGNORED = {"beta", "preview", "exp", "instruct", "it", *f"{_MONTHS} september october november december".split()}
 
 
 def a_year_before(date: datetime.date) -> pd.Timestamp:
@@ -39,9 +32,7 @@ def model_line(model: str) -> str:
     return " ".join(word for word in kept if word not in _IGNORED) or model.lower()
 
 
-def representatives(
-    rows: pd.DataFrame, ranked: pd.Series, fewest: int = MIN_PROVISIONAL_BENCHMARKS
-) -> pd.Series:
+def representatives(rows: pd.DataFrame, ranked: pd.Series, fewest: int = MIN_PROVISIONAL_BENCHMARKS) -> pd.Series:
     """True for one variant of each model: ranked first, then non-pro, effort, count and id. Never by score."""
     candidates = rows.assign(ranked=ranked, ordinary=~rows["pro"])[ranked | (rows["benchmarks"] >= fewest)]
     ordered = candidates.sort_values(["ranked", "ordinary", "effort_order", "benchmarks", "variant"])
@@ -62,8 +53,6 @@ def current_generation(rows: pd.DataFrame, date: datetime.date, *, needs_lab: bo
 
 def line_up(rows: pd.DataFrame, by: str, date: datetime.date, *, needs_lab: bool) -> pd.Index:
     """The default board's rows among these representatives. The user's own are always shown."""
-    current = current_generation(rows, date, needs_lab=needs_lab).sort_values(
-        by, ascending=False, kind="stable"
-    )
+    current = current_generation(rows, date, needs_lab=needs_lab).sort_values(by, ascending=False, kind="stable")
     within_share = (current.groupby("lab").cumcount() < PER_LAB) | (current["lab"] == "")
     return current.index[within_share][:LINE_UP_SIZE].union(rows.index[rows["own"]])

@@ -31,7 +31,7 @@ def rank_table(estimate: pd.Series, samples: NDArray[np.floating]) -> pd.DataFra
             np.put_along_axis(place, np.argsort(-block, axis=1), np.arange(1, count + 1), axis=1)
             place[on_top], place[missing] = 1, np.nan
             places[:, part] = place.T
-        low, high = interval(rank, places)
+        low, high = interval(rank.astype(float), places)
         table["rank_low"], table["rank_high"], table["p_first"] = np.floor(low), np.ceil(high), firsts / total
     return table.astype({"rank": "Int64", "rank_low": "Int64", "rank_high": "Int64"})
 

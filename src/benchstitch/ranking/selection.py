@@ -49,11 +49,9 @@ def editions(benchmarks: pd.DataFrame) -> dict[str, str]:
 def receivers(variants: pd.DataFrame, counts: pd.Series) -> pd.Series:
     """For each variant that is folded away, the variant that receives its results."""
     candidates = variants[variants["may_receive"]].join(counts.rename("count"), how="inner")
-    ordered = (
-        candidates.rename_axis("variant").reset_index().sort_values(["effort_order", "count", "variant"])
-    )
+    ordered = candidates.rename_axis("variant").reset_index().sort_values(["effort_order", "count", "variant"])
     by_model = ordered.groupby("model")["variant"].last()
-    return variants.loc[variants["lends"], "model"].map(by_model).dropna().astype("str")
+    return variants["model"][variants["lends"]].map(by_model).dropna().astype("str")
 
 
 def select_for_variants(
@@ -67,9 +65,7 @@ def select_for_variants(
     lent = used[used["variant"].isin(receiver.index)]
     lent = lent.assign(variant=lent["variant"].map(receiver))
     held, family = used[used["variant"].isin(receiver)], editions(benchmarks)
-    spare = _among(
-        lent["variant"], lent["benchmark"].map(family), held["variant"], held["benchmark"].map(family)
-    )
+    spare = _among(lent["variant"], lent["benchmark"].map(family), held["variant"], held["benchmark"].map(family))
     use[lent.index[spare]] = NOT_NEEDED
     use[lent.index[~spare]] = select_best(lent[~spare], "variant", benchmarks).replace(USED, BORROWED)
     return use, receiver

@@ -13,9 +13,7 @@ def variant_ids(versions: pd.DataFrame) -> pd.Series:
     ids = versions["version"]
     core = ids.str.lower().str.replace(r"(?s)^.*/|-pre-release", "", regex=True)
     ordered = versions.assign(core=core, length=ids.str.len()).sort_values(["length", "version"])
-    return (
-        ordered.groupby(["model", "core"], sort=False)["version"].transform("first").reindex(versions.index)
-    )
+    return ordered.groupby(["model", "core"], sort=False)["version"].transform("first").reindex(versions.index)
 
 
 def joined(names: pd.Series, keys: pd.Series) -> pd.Series:
@@ -56,12 +54,8 @@ def variant_names(variants: pd.DataFrame) -> pd.Series:
 
 def describe_models(versions: pd.DataFrame) -> pd.DataFrame:
     """Each model's facts, from whichever of its versions state them. Its date is the earliest."""
-    stated = versions.sort_values(["date", "version"]).replace(
-        {"lab": "", "country": "", "weights": "unknown"}, None
-    )
+    stated = versions.sort_values(["date", "version"]).replace({"lab": "", "country": "", "weights": "unknown"}, None)
     by_model = stated.groupby("model")
     models = by_model[MODEL_FACTS].first()
     models["weights"] = models["weights"].where(by_model["weights"].nunique() == 1, "unknown")
-    return models.fillna({"lab": "", "country": ""}).astype(
-        {"lab": "str", "country": "str", "weights": "str"}
-    )
+    return models.fillna({"lab": "", "country": ""}).astype({"lab": "str", "country": "str", "weights": "str"})

@@ -12,9 +12,7 @@ ERA_WIDTH = 0.17
 HOST = "wharfside/"
 
 
-def noisy_scores(
-    capability: np.ndarray, benchmarks: pd.DataFrame, standard_residual: np.ndarray
-) -> np.ndarray:
+def noisy_scores(capability: np.ndarray, benchmarks: pd.DataFrame, standard_residual: np.ndarray) -> np.ndarray:
     """Fractions of the raw scale; the last axis runs over the rows of `benchmarks`."""
     difficulty, slope, sigma, ceiling = benchmarks[["difficulty", "slope", "sigma", "ceiling"]].to_numpy().T
     expected = expit(slope * (capability - difficulty))
@@ -22,9 +20,7 @@ def noisy_scores(
     return np.asarray(np.clip(to_fraction(score, benchmarks), 0, ceiling))
 
 
-def choose_benchmarks(
-    models: pd.DataFrame, benchmarks: pd.DataFrame, rng: np.random.Generator
-) -> pd.DataFrame:
+def choose_benchmarks(models: pd.DataFrame, benchmarks: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     """The benchmarks that each model takes, mostly of its own era. Its `first` is always of the index."""
     distance = (models["era"].to_numpy()[:, None] - benchmarks["era"].to_numpy()) / ERA_WIDTH
     appeal = np.log(benchmarks["popularity"].to_numpy()) - distance**2 / 2

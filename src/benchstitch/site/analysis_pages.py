@@ -42,25 +42,17 @@ def expected_page(site: Site, grid: pd.DataFrame) -> Iterator[File]:
     start = int(np.searchsorted(levels, models["eci"].max(), side="right")) - 1
     thousandths = np.where(np.isnan(cells), cells[..., :1], cells) * 1000
     yield site.script(
-        "expected",
-        {"levels": levels.tolist(), "beside": beside, "cells": thousandths.round().astype(int).tolist()},
+        "expected", {"levels": levels.tolist(), "beside": beside, "cells": thousandths.round().astype(int).tolist()}
     )
     rows = records(grid[grid["eci"] == levels[start]])
-    yield site.page(
-        "expected.html", "expected.html", rows=rows, levels=levels, start=start, beside=beside[start]
-    )
+    yield site.page("expected.html", "expected.html", rows=rows, levels=levels, start=start, beside=beside[start])
 
 
 def _progress(site: Site) -> Record:
     snapshot, models = site.snapshot, site.snapshot.data.models
     trend, with_compute = snapshot.trend(), models[models["compute"] > 0]
     compute = compute_chart(with_compute, trend.scale) if len(with_compute) >= MIN_WITH_COMPUTE else None
-    return {
-        "answer": trend,
-        "chart": trend_chart(trend),
-        "compute": compute,
-        "records": records(trend.table[::-1]),
-    }
+    return {"answer": trend, "chart": trend_chart(trend), "compute": compute, "records": records(trend.table[::-1])}
 
 
 def _gap(site: Site) -> Record:
@@ -104,17 +96,10 @@ def question_pages(site: Site) -> Iterator[File]:
 
 def changes_page(site: Site, changes: Diff | None) -> Iterator[File]:
     if changes is None:
-        yield site.page(
-            "changes.html", "absent.html", heading="Changes", reason="This is the first snapshot."
-        )
+        yield site.page("changes.html", "absent.html", heading="Changes", reason="This is the first snapshot.")
         return
-    sections = {
-        heading: (len(rows), records(rows.head(MOST_CHANGES))) for heading, rows in changes.sections().items()
-    }
-    results = (
-        len(changes.results),
-        records(changes.results.sort_values("change", ascending=False).head(MOST_CHANGES)),
-    )
+    sections = {heading: (len(rows), records(rows.head(MOST_CHANGES))) for heading, rows in changes.sections().items()}
+    results = (len(changes.results), records(changes.results.sort_values("change", ascending=False).head(MOST_CHANGES)))
     yield site.page("changes.html", "changes.html", answer=changes, sections=sections, results=results)
     yield "downloads/changes.csv", changes.to_csv()
     yield "downloads/changed-results.csv", to_csv(changes.results)
@@ -123,10 +108,7 @@ def changes_page(site: Site, changes: Diff | None) -> Iterator[File]:
 def method_page(site: Site, validation: Validation | None, refitted: bool) -> Iterator[File]:
     snapshot, results = site.snapshot, site.snapshot.data.model_results.dropna(subset="held_out")
     answers: dict[str, Answer] = {"variants": snapshot.board(all=True), "models": snapshot.board(models=True)}
-    answers |= {
-        "benchmarks": Answer(table=snapshot.benchmarks()),
-        "results": Answer(table=snapshot.results()),
-    }
+    answers |= {"benchmarks": Answer(table=snapshot.benchmarks()), "results": Answer(table=snapshot.results())}
     for name, answer in answers.items():
         yield f"downloads/{name}.csv", answer.to_csv()
         yield f"downloads/{name}.json", snapshot.to_json(answer)

@@ -56,9 +56,7 @@ def axis_for(values: Iterable[float | None]) -> list[float]:
 def position(value: float | None, axis: Sequence[float]) -> float:
     """Where a value lies along an axis, in percent."""
     start, end = axis[0], axis[-1]
-    return round(
-        min(max(((start if value is None else value) - start) / ((end - start) or 1), 0), 1) * 100, 1
-    )
+    return round(min(max(((start if value is None else value) - start) / ((end - start) or 1), 0), 1) * 100, 1)
 
 
 def grouped(table: pd.DataFrame, by: str) -> dict[str, list[Record]]:
@@ -89,14 +87,7 @@ class Site:
             auto_reload=False,
         )
         environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-        helpers = (
-            wording.figure,
-            wording.span,
-            wording.chance,
-            wording.counted,
-            wording.listing,
-            wording.marks,
-        )
+        helpers = (wording.figure, wording.span, wording.chance, wording.counted, wording.listing, wording.marks)
         more = (
             wording.bounded,
             wording.bounded_span,
@@ -119,9 +110,7 @@ class Site:
         return environment
 
     def page(self, path: str, template: str, **values: object) -> File:
-        return path, self._templates.get_template(template).render(
-            root="../" * path.count("/"), path=path, **values
-        )
+        return path, self._templates.get_template(template).render(root="../" * path.count("/"), path=path, **values)
 
     def script(self, name: str, value: object) -> File:
         """Data as a classic script, since pages opened from a file may not fetch."""

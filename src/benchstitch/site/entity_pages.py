@@ -8,13 +8,7 @@ import pandas as pd
 from benchstitch.analysis.answer import records
 from benchstitch.analysis.lookup import other_ids
 from benchstitch.analysis.next_runs import Adviser
-from benchstitch.analysis.show import (
-    LADDER_COLUMNS,
-    RESULT_COLUMNS,
-    explained_results,
-    ladders,
-    ranked_variants,
-)
+from benchstitch.analysis.show import LADDER_COLUMNS, RESULT_COLUMNS, explained_results, ladders, ranked_variants
 from benchstitch.analysis.trust import doubts, model_trust, variant_trust
 from benchstitch.charts.expected import curve_chart
 from benchstitch.ranking.coverage import areas_of
@@ -31,12 +25,8 @@ SAMPLE_STEP = 1e-4
 def _results(site: Site, kind: str) -> dict[str, list[Record]]:
     table = explained_results(site.snapshot.data, kind)  # type: ignore[arg-type]
     units = site.snapshot.data.benchmarks.set_index("benchmark")
-    table = table[[*RESULT_COLUMNS, "variant", "model", "counted"]].join(
-        units[["scale", "percentage"]], on="benchmark"
-    )
-    return grouped(
-        table.assign(fitted=table["scale"].notna()).fillna({"scale": 1.0, "percentage": False}), kind
-    )
+    table = table[[*RESULT_COLUMNS, "variant", "model", "counted"]].join(units[["scale", "percentage"]], on="benchmark")
+    return grouped(table.assign(fitted=table["scale"].notna()).fillna({"scale": 1.0, "percentage": False}), kind)
 
 
 def _histories(site: Site, unit: str, names: pd.Series) -> dict[str, list[Record]]:
@@ -79,7 +69,7 @@ def scored_pages(site: Site) -> Iterator[File]:
             narrowing=narrowing,
             needed=needed,
         )
-    names = data.variants.set_index("variant")["name"]
+    names = data.variants.set_index("variant")["name"].to_dict()
     for variant, other in other_ids(data).items():
         yield site.page(
             address("variant", other), "redirect.html", name=other, target=variant, target_name=names[variant]
@@ -88,13 +78,12 @@ def scored_pages(site: Site) -> Iterator[File]:
     pooled = {row["model"]: row for row in records(data.models)}
     results, history = _results(site, "model"), _histories(site, "model", data.models["model"])
     for model in sorted({*ladder, *pooled}):
-        row = pooled.get(model)
         yield site.page(
             address("model", model),
             "model.html",
             name=model,
-            row=row,
-            trust=model_trust(row),
+            row=pooled.get(model),
+            trust=model_trust(pooled.get(model)),
             results=results[model],
             coverage=_coverage(site, results[model], areas),
             ladder=ladder[model],
@@ -145,18 +134,14 @@ def compare_page(site: Site) -> Iterator[File]:
                 np.arange(len(rows))[start : start + PER_SAMPLE_FILE],
                 f"samples/{unit}-{start // PER_SAMPLE_FILE}",
             )
-            samples = (
-                data.variant_samples(positions) if unit == "variant" else data.capability_draws[positions]
-            )
+            samples = data.variant_samples(positions) if unit == "variant" else data.capability_draws[positions]
             offsets = np.round((samples - table["eci"].to_numpy()[positions, None]) / step)
             whole = np.where(np.isnan(offsets), None, np.nan_to_num(offsets).astype(int).astype(object))  # type: ignore[call-overload]
             chunk = [
                 {
                     "eci": rows[place]["eci"],
                     "offsets": each,
-                    "results": [
-                        [result["benchmark"], result["fraction"]] for result in raw[rows[place][unit]]
-                    ],
+                    "results": [[result["benchmark"], result["fraction"]] for result in raw[rows[place][unit]]],
                     "doubts": " ".join(doubts(rows[place])) if unit == "variant" else "",
                 }
                 for place, each in zip(positions, whole.tolist(), strict=True)
@@ -173,8 +158,6 @@ def compare_page(site: Site) -> Iterator[File]:
             for place, row in enumerate(rows)
         ]
     yield site.script("compare", {"step": step, "entries": entries})
-    top = data.variants.sort_values(["ranked", "representative", "eci"], ascending=False)["variant"].tolist()[
-        :2
-    ]
+    top = data.variants.sort_values(["ranked", "representative", "eci"], ascending=False)["variant"].tolist()[:2]
     answer = snapshot.compare(*top)
     yield site.page("compare.html", "compare.html", answer=answer, shared=records(answer.table), first=top)

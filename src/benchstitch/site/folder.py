@@ -20,11 +20,7 @@ File = tuple[str, str | bytes]
 def _ledger(out: Path) -> set[str]:
     path, root = out / LEDGER, out.resolve()
     names = path.read_text(encoding="utf-8", errors="replace").splitlines() if path.is_file() else []
-    inside = {
-        parent
-        for parent in {Path(name).parent for name in names}
-        if (out / parent).resolve() == root / parent
-    }
+    inside = {parent for parent in {Path(name).parent for name in names} if (out / parent).resolve() == root / parent}
     return {
         name
         for name in names
@@ -43,9 +39,7 @@ def _swap(out: Path, old: set[str], new: set[str]) -> None:
     staging, moved = out / STAGING, []
     moves = [(out / name, staging / "old" / name) for name in old - new]
     for name in sorted(new):
-        moves += [(out / name, staging / "old" / name)] * (name in old) + [
-            (staging / "new" / name, out / name)
-        ]
+        moves += [(out / name, staging / "old" / name)] * (name in old) + [(staging / "new" / name, out / name)]
     for parent in {target.parent for _, target in moves}:
         parent.mkdir(parents=True, exist_ok=True)
     _record(out, old | new)

@@ -76,9 +76,7 @@ def _boards(site: Site, changes: Diff | None) -> Iterator[tuple[str, Record, lis
         .dropna()
         .to_dict()
     )
-    generation = current_generation(variants[variants["representative"]], snapshot.date, needs_lab=False)[
-        "model"
-    ]
+    generation = current_generation(variants[variants["representative"]], snapshot.date, needs_lab=False)["model"]
     general: list[tuple[str, dict[str, Any]]] = [
         (f"general-{unit}-{coverage}-{estimate}", UNITS[unit] | {"coverage": coverage, "estimate": estimate})
         for unit, coverage, estimate in product(("best", "variants"), get_args(Coverage), get_args(Estimate))
@@ -148,9 +146,7 @@ def leaderboard(site: Site, changes: Diff | None) -> Iterator[File]:
     siblings = data.variants["model"].value_counts()
     entities = {
         unit: _entities(
-            site,
-            table.assign(siblings=table["model"].map(siblings).fillna(0).astype(int) - (unit == "variant")),
-            unit,
+            site, table.assign(siblings=table["model"].map(siblings).fillna(0).astype(int) - (unit == "variant")), unit
         )
         for unit, table in (("variant", data.variants), ("model", data.models))
     }
@@ -172,17 +168,10 @@ def leaderboard(site: Site, changes: Diff | None) -> Iterator[File]:
         labs=sorted({row["lab"] for row in entities["variant"]} - {""}, key=str.casefold),
         domains=data.domains["domain"].unique().tolist(),
         benchmarks=sorted(data.benchmarks["benchmark"], key=str.casefold),
-        counts={
-            "models": len(data.models),
-            "variants": len(data.variants),
-            "benchmarks": len(data.benchmarks),
-        },
+        counts={"models": len(data.models), "variants": len(data.variants), "benchmarks": len(data.benchmarks)},
     )
     everyone = site.snapshot.board(all=True)
     lacks = [
-        everyone.lack(row) if row["rank"] is None else ""
-        for row in records(everyone.table[["rank", "missing_areas"]])
+        everyone.lack(row) if row["rank"] is None else "" for row in records(everyone.table[["rank", "missing_areas"]])
     ]
-    yield site.page(
-        "table.html", "table.html", rows=records(everyone.table.assign(lack=lacks)), board=everyone
-    )
+    yield site.page("table.html", "table.html", rows=records(everyone.table.assign(lack=lacks)), board=everyone)

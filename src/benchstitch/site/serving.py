@@ -11,6 +11,4 @@ def loopback_server(folder: Path, port: int) -> ThreadingHTTPServer:
     try:
         return ThreadingHTTPServer(("127.0.0.1", port), partial(SimpleHTTPRequestHandler, directory=folder))
     except OSError as error:
-        raise BenchstitchError(
-            f"Cannot serve on port {port}: {error.strerror}. Choose another --port."
-        ) from None
+        raise BenchstitchError(f"Cannot serve on port {port}: {error.strerror}. Choose another --port.") from None

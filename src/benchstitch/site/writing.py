@@ -5,9 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
 from pathlib import Path
 
-import vl_convert
-
 from benchstitch.api.snapshot import Snapshot
+from benchstitch.charts.files import vega_bundle
 from benchstitch.charts.style import LAB_COLOURS, THEMES
 from benchstitch.progress import SILENT, Progress
 from benchstitch.site import analysis_pages, entity_pages
@@ -20,9 +19,7 @@ def _assets(site: Site) -> Iterator[File]:
     for asset in (resources.files(__package__) / "assets").iterdir():
         content = asset.read_text(encoding="utf-8")
         if asset.name == "site.css":
-            content += "".join(
-                f".lab{number} {{ --lab: {colour}; }}\n" for number, colour in enumerate(LAB_COLOURS)
-            )
+            content += "".join(f".lab{number} {{ --lab: {colour}; }}\n" for number, colour in enumerate(LAB_COLOURS))
         yield f"assets/{asset.name}", content
     yield site.script("themes", THEMES)
     yield ".nojekyll", ""
@@ -30,10 +27,10 @@ def _assets(site: Site) -> Iterator[File]:
 
 def _files(site: Site, *, validate: bool, refitted: bool, progress: Progress) -> Iterator[File]:
     snapshot, previous = site.snapshot, site.snapshot.previous()
-    changes = previous and snapshot.diff(previous if site.include_own else previous.without_own(progress))
+    changes = snapshot.diff(previous if site.include_own else previous.without_own(progress)) if previous else None
     validation = snapshot.validate(progress=progress) if validate else None
     with ThreadPoolExecutor(1) as background:
-        bundle = background.submit(vl_convert.javascript_bundle)
+        bundle = background.submit(vega_bundle)
         grid = analysis_pages.expected_grid(site)
         parts = [
             leaderboard(site, changes),

@@ -8,14 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from benchstitch.errors import DataError
-from benchstitch.sources.limits import (
-    MAX_BYTES,
-    MAX_FILES,
-    MAX_UNPACKED_BYTES,
-    MEGABYTE,
-    check_count,
-    check_size,
-)
+from benchstitch.sources.limits import MAX_BYTES, MAX_FILES, MAX_UNPACKED_BYTES, MEGABYTE, check_count, check_size
 from benchstitch.tables import InputFile
 
 # zipfile reports damage, passwords and unknown methods through all of these.
@@ -63,6 +56,5 @@ class Archive:
             yield
         except _DAMAGE:
             raise DataError(
-                f"{self.name} is a broken zip: cut short, damaged or locked by a password. "
-                "Download or save it again."
+                f"{self.name} is a broken zip: cut short, damaged or locked by a password. Download or save it again."
             ) from None

@@ -30,9 +30,7 @@ class BenchmarkInfo:
     def __init__(self, file: InputFile) -> None:
         sheet = read_sheet(file, BENCHMARK)
         if all(sheet.find(headings) is None for headings in (_CHANCE, _CEILING, _UNIT, TAG_LIST, _SUCCESSOR)):
-            raise DataError(
-                f"{file.name} has none of the columns chance, ceiling, unit, tags, superseded_by."
-            )
+            raise DataError(f"{file.name} has none of the columns chance, ceiling, unit, tags, superseded_by.")
         self._sheet = sheet.where(sheet.column(BENCHMARK) != "")
         self._names = self._sheet.column(BENCHMARK)
         check_count(file.name, len(self._names), MAX_BENCHMARKS, "benchmarks")

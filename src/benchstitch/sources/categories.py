@@ -11,7 +11,5 @@ def read_categories(file: InputFile) -> dict[str, str]:
     sheet = read_sheet(file, BENCHMARK)
     sheet.require(CATEGORY)
     return {
-        name: category
-        for name, category in zip(sheet.column(BENCHMARK), sheet.column(CATEGORY), strict=True)
-        if name
+        name: category for name, category in zip(sheet.column(BENCHMARK), sheet.column(CATEGORY), strict=True) if name
     }

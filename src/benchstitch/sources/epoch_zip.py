@@ -42,9 +42,7 @@ class EpochZip:
         self._archive = Archive(file)
         self.name = file.name
         self._root = self._find_root()
-        self._paths = {
-            path.removeprefix(self._root) for path in self._archive.paths if path.startswith(self._root)
-        }
+        self._paths = {path.removeprefix(self._root) for path in self._archive.paths if path.startswith(self._root)}
 
     def tables(self) -> Tables:
         """Everything but the date rules, which wait for the dates that --models may add."""
@@ -61,9 +59,7 @@ class EpochZip:
         ]
         silent = {"labs": versions["lab"] == "", "weights": versions["weights"] == "unknown"}
         if absent := [fact for fact, is_silent in silent.items() if is_silent.all()]:
-            notes.append(
-                f"Warning: {MODEL_METADATA} gives no {' and no '.join(absent)}; --models can add them."
-            )
+            notes.append(f"Warning: {MODEL_METADATA} gives no {' and no '.join(absent)}; --models can add them.")
         if unreadable:
             notes.append(f"Skipped, as unreadable and outside the index: {listed(unreadable)}.")
         return Tables(
@@ -97,9 +93,7 @@ class EpochZip:
         if "" in roots or len(roots) == 1:
             return min(roots)
         if roots:
-            raise DataError(
-                f"{self.name} holds Epoch's data more than once: {listed(sorted(roots))}. Give one."
-            )
+            raise DataError(f"{self.name} holds Epoch's data more than once: {listed(sorted(roots))}. Give one.")
         if any(path.endswith(("_external.csv", "gpqa_diamond.csv")) for path in paths):
             raise DataError(
                 f"{self.name} has Epoch's retired layout, from before September 2026: without "
@@ -138,8 +132,7 @@ class EpochZip:
             sheet.require((heading,))
         texts = ("benchmark", "source_file", "score_column", "superseded_by")
         catalogue = pd.DataFrame({name: sheet.column((name,)) for name in texts}).assign(
-            in_index=sheet.flags(("in_eci",), default=False),
-            release_date=self._dates(sheet, "release_date"),
+            in_index=sheet.flags(("in_eci",), default=False), release_date=self._dates(sheet, "release_date")
         )
         for name, heading in _NUMBER_COLUMNS.items():
             numbers = parse_numbers(sheet.column((heading,)))
@@ -194,10 +187,7 @@ class EpochZip:
     def _published(self) -> pd.DataFrame | None:
         with suppress(DataError):
             sheet = self._sheet(PUBLISHED_SCORES, MODEL)
-            scores = {
-                "model": sheet.column(MODEL),
-                "eci": parse_numbers(sheet.column(("eci",))).value,
-            }
+            scores = {"model": sheet.column(MODEL), "eci": parse_numbers(sheet.column(("eci",))).value}
             published = pd.DataFrame(scores).dropna().drop_duplicates("model").astype({"model": "str"})
             if len(published):
                 return published.reset_index(drop=True)

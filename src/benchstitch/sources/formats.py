@@ -62,9 +62,7 @@ def refuse_web_page(file: InputFile) -> None:
 def _text_rows(file: InputFile, key_column: Headings, separator: str | None) -> Iterator[Row]:
     for start in range(0, len(file.content) - MAX_LINE_BYTES, MAX_LINE_BYTES):
         if all(file.content.find(end, start, start + MAX_LINE_BYTES) < 0 for end in (b"\n", b"\r")):
-            raise DataError(
-                f"{file.name} has a line over the limit of {MAX_LINE_BYTES // MEGABYTE} MB. Is it a table?"
-            )
+            raise DataError(f"{file.name} has a line over the limit of {MAX_LINE_BYTES // MEGABYTE} MB. Is it a table?")
     text = io.TextIOWrapper(io.BytesIO(file.content), encoding="utf-8-sig", newline="")
     try:
         if b"\0" in file.content:
@@ -92,9 +90,7 @@ def _find_separator(start: str, key_column: Headings) -> str:
     separators = [
         separator
         for separator in _SEPARATORS
-        if any(
-            keys.intersection(map(match_key, line.split(separator))) for line in lines if separator in line
-        )
+        if any(keys.intersection(map(match_key, line.split(separator))) for line in lines if separator in line)
     ] or _SEPARATORS
     dialect = clevercsv.Detector().detect(whole_lines, delimiters=separators)
     return str(dialect.delimiter) if dialect and dialect.delimiter in separators else separators[0]
@@ -116,6 +112,4 @@ def _frame_rows(frame: pd.DataFrame) -> Iterator[Row]:
         frame = frame.reset_index(allow_duplicates=True)  # a pivot keeps its models in the index
     yield [str(heading) for heading in frame.columns]
     for start in range(0, len(frame), _FRAME_ROWS_AT_ONCE):
-        yield from (
-            frame.iloc[start : start + _FRAME_ROWS_AT_ONCE].astype("str").fillna("").to_numpy().tolist()
-        )
+        yield from (frame.iloc[start : start + _FRAME_ROWS_AT_ONCE].astype("str").fillna("").to_numpy().tolist())

@@ -10,15 +10,7 @@ import httpx2
 
 from benchstitch.errors import DataError, DownloadError
 from benchstitch.progress import SILENT, Progress
-from benchstitch.sources.download import (
-    DEFAULT_POLICY,
-    Fetcher,
-    Policy,
-    file_name,
-    objection,
-    parse_url,
-    public_url,
-)
+from benchstitch.sources.download import DEFAULT_POLICY, Fetcher, Policy, file_name, objection, parse_url, public_url
 from benchstitch.sources.hub_script import imported_modules, parse_hub_script
 from benchstitch.sources.limits import MEGABYTE
 from benchstitch.tables import InputFile
@@ -73,14 +65,10 @@ def bound_reached(fetcher: Fetcher, pages: int, policy: Policy) -> str:
     return f"{policy.crawl_deadline:g} s" if fetcher.seconds_left() <= 0 else ""
 
 
-def fetch_hub_script(
-    hub_url: str, *, progress: Progress = SILENT, policy: Policy = DEFAULT_POLICY
-) -> InputFile:
+def fetch_hub_script(hub_url: str, *, progress: Progress = SILENT, policy: Policy = DEFAULT_POLICY) -> InputFile:
     """The first `benchmarks.<hash>.js` that the page's components import and that holds tags."""
     address, frontier = parse_url(hub_url), Frontier()
-    fetcher = Fetcher(
-        policy, progress, seconds=policy.crawl_deadline, most_bytes=policy.page_bytes, one_host=True
-    )
+    fetcher = Fetcher(policy, progress, seconds=policy.crawl_deadline, most_bytes=policy.page_bytes, one_host=True)
     with closing(fetcher):
         page = fetcher.get(address)
         frontier.add(page.url, component_links(page.content))

@@ -62,9 +62,7 @@ def properties(literal: Node) -> dict[str, Node | None]:
     return {
         string_value(key) or source_text(key): pair.child_by_field_name("value")
         for pair in literal.named_children
-        if pair.type == "pair"
-        and (key := pair.child_by_field_name("key"))
-        and key.type != "computed_property_name"
+        if pair.type == "pair" and (key := pair.child_by_field_name("key")) and key.type != "computed_property_name"
     }
 
 

@@ -11,13 +11,7 @@ from benchstitch.sources.dates import read_dates
 from benchstitch.sources.epoch_zip import EpochZip
 from benchstitch.sources.formats import is_data_zip, read_sheet
 from benchstitch.sources.headings import FACTS, MODEL, RELEASE_DATE, VARIANT
-from benchstitch.sources.model_facts import (
-    MODEL_FACTS,
-    agreed_facts,
-    latest_of_each_version,
-    read_facts,
-    with_gaps,
-)
+from benchstitch.sources.model_facts import MODEL_FACTS, agreed_facts, latest_of_each_version, read_facts, with_gaps
 from benchstitch.sources.wording import listed
 from benchstitch.tables import VERSIONS, InputFile, Tables, conform
 from benchstitch.wording import counted
@@ -50,8 +44,6 @@ def with_model_info(tables: Tables, file: InputFile, order: DateOrder | None) ->
 def _read_table(file: InputFile, order: DateOrder | None) -> pd.DataFrame:
     sheet = read_sheet(file, MODEL + VARIANT)
     if all(sheet.find(headings) is None for headings in FACTS):
-        raise DataError(
-            f"{file.name} has none of the columns {', '.join(MODEL_FACTS)}. Add those that you know."
-        )
+        raise DataError(f"{file.name} has none of the columns {', '.join(MODEL_FACTS)}. Add those that you know.")
     facts = read_facts(sheet, read_dates(sheet, RELEASE_DATE, order))
     return facts.assign(model=sheet.column(MODEL), version=sheet.column(VARIANT))

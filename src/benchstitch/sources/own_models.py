@@ -23,9 +23,7 @@ def place_versions(file: str, own: pd.DataFrame, source: pd.DataFrame) -> tuple[
     notes = []
     if is_theirs.any():
         pairs = zip(own["version"][is_theirs], placed["version"][is_theirs], strict=True)
-        notes.append(
-            f"Joined to the source's models: {listed(f'{typed} as {found}' for typed, found in pairs)}."
-        )
+        notes.append(f"Joined to the source's models: {listed(f'{typed} as {found}' for typed, found in pairs)}.")
     if not is_theirs.all():
         notes.append(f"Your own models: {listed(placed['model'][~is_theirs].unique())}.")
     return placed.fillna(agreed_facts(with_gaps(source), placed["model"])), notes
@@ -43,9 +41,7 @@ class _SourceNames:
     def place(self, version: str, model: str, variant: str) -> tuple[str, str]:
         """The version and model for one of the user's, whose `model` may also be a variant's id."""
         their_model = (
-            self._model_of.get(model)
-            or self._models.get(model)
-            or self._model_of.get(self._versions.get(model))
+            self._model_of.get(model) or self._models.get(model) or self._model_of.get(self._versions.get(model))
         )
         siblings = self._versions_of.get(their_model, [])
         if version in siblings or not (their_model or version in self._model_of):

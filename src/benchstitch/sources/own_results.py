@@ -24,11 +24,7 @@ from benchstitch.wording import listing
 
 
 def with_own_results(
-    tables: Tables,
-    file: InputFile,
-    settings: Settings,
-    declared: Mapping[str, float],
-    described: Collection[str],
+    tables: Tables, file: InputFile, settings: Settings, declared: Mapping[str, float], described: Collection[str]
 ) -> Tables:
     """`declared` scales and `described` benchmarks are those of --benchmark-info, by match key."""
     # With a table of the user's as the source, --columns is about that table.
@@ -45,9 +41,7 @@ def with_own_results(
         version=entries["version"].map(by_typed_id["version"]).fillna(entries["version"]),
     )
     entries, benchmarks, unit_notes = _read_scores(layout, entries, tables, settings, declared)
-    entries.loc[_source_has(entries, tables) & (entries["reason"] == ""), "reason"] = (
-        reasons.SOURCE_HAS_RESULT
-    )
+    entries.loc[_source_has(entries, tables) & (entries["reason"] == ""), "reason"] = reasons.SOURCE_HAS_RESULT
 
     notes = [*describe(layout, entries), *model_notes, *benchmark_notes, *unit_notes]
     if tables.already_pooled and names:

@@ -39,9 +39,7 @@ def from_options(
     for benchmark in entries["benchmark"][entries["benchmark"].duplicated()]:
         raise UsageError(f'"{benchmark}" is given twice. Give one score for each benchmark.')
     numbers = parse_numbers(entries["typed"])
-    return _understood(
-        entries.assign(value=numbers.value, out_of=numbers.out_of), benchmarks, settings.unit, ""
-    )
+    return _understood(entries.assign(value=numbers.value, out_of=numbers.out_of), benchmarks, settings.unit, "")
 
 
 def from_file(file: InputFile | pd.DataFrame, benchmarks: pd.DataFrame, settings: Settings) -> pd.DataFrame:
@@ -49,9 +47,7 @@ def from_file(file: InputFile | pd.DataFrame, benchmarks: pd.DataFrame, settings
     layout = read_layout(file, settings.columns, benchmarks["benchmark"], lone_model=DEFAULT_NAME)
     entries = with_version_ids(layout, unify_spellings(layout.entries)[0])
     entries = entries[~entries["reason"].isin((reasons.NO_SCORE, reasons.SUMMARY_ROW))]
-    nameless = entries[
-        entries["reason"].isin((reasons.NO_MODEL, reasons.NO_BENCHMARK)) & entries["value"].notna()
-    ]
+    nameless = entries[entries["reason"].isin((reasons.NO_MODEL, reasons.NO_BENCHMARK)) & entries["value"].notna()]
     for _, entry in nameless.iterrows():
         raise layout.sheet.error(entry["row"], f"{entry['reason']}. Fill it in, or remove the row.")
     entries = entries[entries["reason"].isin(("", reasons.NOT_A_NUMBER))]
@@ -64,9 +60,7 @@ def from_file(file: InputFile | pd.DataFrame, benchmarks: pd.DataFrame, settings
     return _understood(entries, benchmarks, settings.unit, layout.sheet.name)
 
 
-def quoted_to_raw(
-    entries: pd.DataFrame, benchmarks: pd.DataFrame, unit: ScoreUnit | None, file: str
-) -> np.ndarray:
+def quoted_to_raw(entries: pd.DataFrame, benchmarks: pd.DataFrame, unit: ScoreUnit | None, file: str) -> np.ndarray:
     """Each entry (version, benchmark, typed, value, out_of; row, in a file) in its benchmark's own unit."""
     known = benchmarks.set_index("benchmark").reindex(
         index=entries["benchmark"], columns=["scale", "percentage", "raw_min", "raw_max"]
@@ -83,9 +77,7 @@ def quoted_to_raw(
         out_of[is_bare & (scale == 1) & ~is_fraction(value)] = 100
         faults |= _doubts(entries, known)
     raw = to_raw(value, out_of, scale)
-    faults["is outside its scale, which ends at {top}. Write it in that unit, or with %."] = ~is_fraction(
-        raw * scale
-    )
+    faults["is outside its scale, which ends at {top}. Write it in that unit, or with %."] = ~is_fraction(raw * scale)
     for fault, found in faults.items():
         for at in np.flatnonzero(found):
             entry = entries.iloc[at]
@@ -102,10 +94,7 @@ def _doubts(entries: pd.DataFrame, known: pd.DataFrame) -> dict[str, np.ndarray]
     scale, value = known["scale"].to_numpy(float), entries["value"].to_numpy()
     lowest, highest = known["raw_min"].to_numpy(float), known["raw_max"].to_numpy(float)
     is_bare, in_fractions = entries["out_of"].isna().to_numpy(), scale == 1
-    is_small, is_large = (
-        is_bare & (value > 0) & is_fraction(value),
-        is_bare & (value > 0) & ~is_fraction(value),
-    )
+    is_small, is_large = (is_bare & (value > 0) & is_fraction(value), is_bare & (value > 0) & ~is_fraction(value))
     models = pd.factorize(entries["version"])[0]
 
     def per_model(found: np.ndarray) -> np.ndarray:
@@ -127,23 +116,15 @@ def _doubts(entries: pd.DataFrame, known: pd.DataFrame) -> dict[str, np.ndarray]
 def _split(option: str) -> tuple[str, str]:
     benchmark, _, score = option.rpartition("=")
     if not benchmark.strip():
-        raise UsageError(
-            f'--score takes BENCHMARK=VALUE, such as "GPQA diamond=81.2%", not "{tidy(option)}".'
-        )
+        raise UsageError(f'--score takes BENCHMARK=VALUE, such as "GPQA diamond=81.2%", not "{tidy(option)}".')
     return benchmark, score
 
 
 def with_unit(raw: float, scale: float, percentage: bool) -> str:
-    return (
-        f"{100 * raw * scale:g}%"
-        if percentage and scale in SCALES.values()
-        else f"{raw:g} out of {1 / scale:g}"
-    )
+    return f"{100 * raw * scale:g}%" if percentage and scale in SCALES.values() else f"{raw:g} out of {1 / scale:g}"
 
 
-def _understood(
-    entries: pd.DataFrame, benchmarks: pd.DataFrame, unit: ScoreUnit | None, file: str
-) -> pd.DataFrame:
+def _understood(entries: pd.DataFrame, benchmarks: pd.DataFrame, unit: ScoreUnit | None, file: str) -> pd.DataFrame:
     raw = quoted_to_raw(entries, benchmarks, unit, file)
     known = benchmarks.set_index("benchmark").loc[entries["benchmark"]]
     texts = entries[["version", "benchmark", "typed"]].rename(columns={"version": "model"}).astype("str")

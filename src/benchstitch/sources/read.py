@@ -21,9 +21,7 @@ def read(inputs: Mapping[Role, InputFile], settings: Settings) -> Tables:
     scales, described = (info.scales, info.keys) if info else ({}, set())
     is_epochs_zip = is_data_zip(source)
     tables = (
-        EpochZip(source, settings.date_order).tables()
-        if is_epochs_zip
-        else read_score_table(source, settings, scales)
+        EpochZip(source, settings.date_order).tables() if is_epochs_zip else read_score_table(source, settings, scales)
     )
 
     # A script is a whole hub, so what it leaves untagged stays so. A table only overlays the hub.

@@ -24,9 +24,7 @@ from benchstitch.tables import (
 _FIT_INPUT_COLUMNS = ("benchmark_id", "model_version", "performance")
 
 
-def read_score_table(
-    table: InputFile | pd.DataFrame, settings: Settings, declared: Mapping[str, float]
-) -> Tables:
+def read_score_table(table: InputFile | pd.DataFrame, settings: Settings, declared: Mapping[str, float]) -> Tables:
     layout = read_layout(table, settings.columns)
     entries, spelling_notes = unify_spellings(layout.entries)
     entries = with_version_ids(layout, entries)
@@ -51,8 +49,7 @@ def benchmarks_of(layout: Layout, entries: pd.DataFrame, scales: "pd.Series[floa
     scale = firsts["benchmark"].map(scales)
     released = dates_or_missing(layout.sheet.column(BENCHMARK_DATE)[firsts["row"]])
     return conform(
-        firsts.assign(scale=scale, percentage=scale.isin(SCALES.values()), release_date=released.to_numpy()),
-        BENCHMARKS,
+        firsts.assign(scale=scale, percentage=scale.isin(SCALES.values()), release_date=released.to_numpy()), BENCHMARKS
     )
 
 

@@ -44,8 +44,7 @@ def with_own_tags(tables: Tables, file: InputFile) -> Tables:
     if not matches:
         examples = listed(tables.benchmarks["benchmark"][:3])
         raise DataError(
-            f"{file.name} names none of the benchmarks, such as {examples}. "
-            "Give --tags a file that spells them alike."
+            f"{file.name} names none of the benchmarks, such as {examples}. Give --tags a file that spells them alike."
         )
     note = f"{file.name} sets the tags of {counted(len(matches), 'benchmark')}."
     if strangers := entries["benchmark"].drop(index=list(matches.values())).tolist():
@@ -92,9 +91,7 @@ def _read_entries(file: InputFile) -> pd.DataFrame:
 def _match(benchmarks: pd.DataFrame, entries: pd.DataFrame) -> dict[int, int]:
     """The entry of each benchmark that has one: by title or id, else by its source file's stem."""
     exact = {name: place for place, name in enumerate(entries["benchmark"])}
-    by_key = {
-        match_key(name): place for column in ("id", "benchmark") for place, name in enumerate(entries[column])
-    }
+    by_key = {match_key(name): place for column in ("id", "benchmark") for place, name in enumerate(entries[column])}
     by_key.pop("", None)
     matches = {}
     for row, (name, path) in enumerate(zip(benchmarks["benchmark"], benchmarks["source_file"], strict=True)):

@@ -90,8 +90,7 @@ def _infer_scales(sheet: Sheet, groups: Mapping[str, pd.DataFrame]) -> dict[str,
         if doubt:
             first = doubt[0].iloc[0]
             raise sheet.error(
-                first["row"],
-                f'the unit of "{shortened(name)}" cannot be told: {first["typed"]} {doubt[1]}. {_WAY_OUT}',
+                first["row"], f'the unit of "{shortened(name)}" cannot be told: {first["typed"]} {doubt[1]}. {_WAY_OUT}'
             )
         scales[name] = 1.0 if len(small) and not len(large) else PERCENT
     return scales
@@ -108,7 +107,5 @@ def _decimals(rows: pd.DataFrame) -> int:
 
 def _describe(scales: "pd.Series[float]") -> str:
     commonest, *others = scales.value_counts().index
-    exceptions = "".join(
-        f"; {unit_name(scale)} for {listed(scales.index[scales == scale])}" for scale in others
-    )
+    exceptions = "".join(f"; {unit_name(scale)} for {listed(scales.index[scales == scale])}" for scale in others)
     return f"Unit: {unit_name(commonest)}{exceptions}."

@@ -12,9 +12,7 @@ from benchstitch.sources.layout import Layout
 from benchstitch.sources.model_facts import MODEL_FACTS, agreed_facts, read_facts
 from benchstitch.sources.wording import listed, shortened
 
-_SETTING = re.compile(
-    r"(pro)?(none|minimal|low|medium|x?high|max|unknown|thinking|default|\d+k|)", re.IGNORECASE
-)
+_SETTING = re.compile(r"(pro)?(none|minimal|low|medium|x?high|max|unknown|thinking|default|\d+k|)", re.IGNORECASE)
 
 
 def unify_spellings(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
@@ -37,8 +35,7 @@ def with_version_ids(layout: Layout, entries: pd.DataFrame) -> pd.DataFrame:
     needs_model = is_setting | (is_setting.mean() > 0.5)
     version = entries["model"].copy()
     version[named.index] = named["variant"].mask(
-        named["variant"].isin(pairs["variant"][needs_model].to_numpy()),
-        named["model"] + "_" + named["variant"],
+        named["variant"].isin(pairs["variant"][needs_model].to_numpy()), named["model"] + "_" + named["variant"]
     )
     entries = entries.assign(version=version)
     owners = entries.drop_duplicates(["version", "model"])
@@ -49,9 +46,7 @@ def with_version_ids(layout: Layout, entries: pd.DataFrame) -> pd.DataFrame:
     return entries
 
 
-def read_versions(
-    layout: Layout, entries: pd.DataFrame, order: DateOrder | None
-) -> tuple[pd.DataFrame, list[str]]:
+def read_versions(layout: Layout, entries: pd.DataFrame, order: DateOrder | None) -> tuple[pd.DataFrame, list[str]]:
     """One row for each version that has a usable entry, NA where a fact is missing; and notes."""
     rows = entries[entries["reason"] == ""].drop_duplicates("row").set_index("row")
     sheet = layout.sheet.where(pd.Index(layout.sheet.rows).isin(rows.index))

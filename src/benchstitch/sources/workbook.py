@@ -37,9 +37,7 @@ def worksheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
 def _check_extents(archive: Archive) -> None:
     """One stray cell in a far corner would make calamine allocate the whole rectangle."""
     for path in archive.paths:
-        if path.startswith("xl/worksheets/") and (
-            found := _LAST_CELL.search(next(archive.blocks(path), b""))
-        ):
+        if path.startswith("xl/worksheets/") and (found := _LAST_CELL.search(next(archive.blocks(path), b""))):
             width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(found[1][::-1]))
             check_count(archive.name, width * int(found[2]), MAX_CELLS, "cells, empty ones included")
 

@@ -13,6 +13,7 @@ import pandas as pd
 
 from benchstitch.errors import StoreError
 from benchstitch.snapshot import ARRAYS, GENERAL, TABLES, Origin, SnapshotData, Summary
+from benchstitch.tables import as_list
 
 FORMAT = 1
 MANIFEST, CHECKSUMS, SCORES = "manifest.json", "SHA256SUMS", "scores.json.gz"
@@ -44,11 +45,7 @@ def _packed(value: object) -> bytes:
 
 
 def encode_table(table: pd.DataFrame) -> dict[str, _Column]:
-    columns = {}
-    for name, column in table.items():
-        values = column.dt.strftime("%Y-%m-%d") if column.dtype.kind == "M" else column
-        columns[str(name)] = _Column(str(column.dtype), values.to_numpy(object, na_value=None).tolist())
-    return columns
+    return {str(name): _Column(str(column.dtype), as_list(column)) for name, column in table.items()}
 
 
 def _scores(data: SnapshotData) -> dict[str, dict[str, list[Any]]]:
@@ -59,9 +56,7 @@ def _scores(data: SnapshotData) -> dict[str, dict[str, list[Any]]]:
         "model": data.models,
     }
     return {
-        unit: dict(
-            zip(table[unit], table[SCORE_COLUMNS].astype(float).round(4).to_numpy().tolist(), strict=True)
-        )
+        unit: dict(zip(table[unit], table[SCORE_COLUMNS].astype(float).round(4).to_numpy().tolist(), strict=True))
         for unit, table in tables.items()
     }
 
@@ -74,9 +69,7 @@ def encode(data: SnapshotData, origin: Origin) -> dict[str, bytes]:
         "benchmarks": len(data.benchmarks),
         "results": len(data.model_results),
     }
-    files = {
-        MANIFEST: msgspec.json.format(msgspec.json.encode(Manifest(FORMAT, data.summary, origin, counts)))
-    }
+    files = {MANIFEST: msgspec.json.format(msgspec.json.encode(Manifest(FORMAT, data.summary, origin, counts)))}
     files |= {f"{name}.json.gz": _packed(encode_table(getattr(data, name))) for name in TABLES}
     files[SCORES] = _packed(_scores(data))
     for name in ARRAYS:
@@ -117,12 +110,7 @@ class SnapshotFolder:
 
     def check_files(self) -> int:
         """How many files there are, once each has been found whole."""
-        expected = {
-            MANIFEST,
-            SCORES,
-            *(f"{name}.json.gz" for name in TABLES),
-            *(f"{name}.npy" for name in ARRAYS),
-        }
+        expected = {MANIFEST, SCORES, *(f"{name}.json.gz" for name in TABLES), *(f"{name}.npy" for name in ARRAYS)}
         if set(self.checksums) != expected:
             raise self._damaged(CHECKSUMS, "was altered: it does not list a snapshot's files")
         return len([self.read(name) for name in sorted(expected)])
@@ -139,9 +127,7 @@ class SnapshotFolder:
 
     def table(self, name: str) -> pd.DataFrame:
         columns = msgspec.json.decode(gzip.decompress(self.read(f"{name}.json.gz")), type=dict[str, _Column])
-        return pd.DataFrame(
-            {name: pd.Series(column.values, dtype=column.dtype) for name, column in columns.items()}
-        )
+        return pd.DataFrame({name: pd.Series(column.values, dtype=column.dtype) for name, column in columns.items()})
 
     def scores(self) -> dict[str, dict[str, msgspec.Raw]]:
         """For "variant" and "model", each one's SCORE_COLUMNS, still as JSON."""
@@ -152,9 +138,5 @@ class SnapshotFolder:
         parts: dict[str, Any] = {name: self.table(name) for name in TABLES if name != "results"}
         parts |= {name: np.load(io.BytesIO(self.read(f"{name}.npy")), allow_pickle=False) for name in ARRAYS}
         return SnapshotData(
-            manifest.summary,
-            load_results=partial(self.table, "results"),
-            id=self.id,
-            origin=manifest.origin,
-            **parts,
+            manifest.summary, load_results=partial(self.table, "results"), id=self.id, origin=manifest.origin, **parts
         )

@@ -10,9 +10,7 @@ from benchstitch.store.codec import SCORE_COLUMNS, SnapshotFolder
 def _breaks(folders: list[SnapshotFolder]) -> list[str]:
     """For each snapshot, how its method differs from the one before."""
     summaries = [folder.manifest.summary for folder in folders]
-    return [
-        "; ".join(method_changes(*pair)) for pair in zip(summaries[:1] + summaries, summaries, strict=False)
-    ]
+    return ["; ".join(method_changes(*pair)) for pair in zip(summaries[:1] + summaries, summaries, strict=False)]
 
 
 def snapshot_table(folders: list[SnapshotFolder]) -> pd.DataFrame:
@@ -36,14 +34,7 @@ def score_history(folders: list[SnapshotFolder], unit: str, names: list[str]) ->
     for folder, changes in zip(folders, _breaks(folders), strict=True):
         scores, date = folder.scores()[unit], folder.manifest.summary.date
         rows += [
-            (
-                name,
-                folder.id,
-                date,
-                changes,
-                "add" in folder.manifest.origin.inputs,
-                *json.decode(scores[name]),
-            )
+            (name, folder.id, date, changes, "add" in folder.manifest.origin.inputs, *json.decode(scores[name]))
             for name in names
             if name in scores
         ]

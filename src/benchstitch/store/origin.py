@@ -30,9 +30,7 @@ def fingerprint(tables: Tables, settings: Settings) -> str:
     ]
     if tables.published is not None:
         parts.append(tables.published)
-    digest = hashlib.sha256(
-        msgspec.json.encode([METHOD_VERSION, settings, tables.from_epoch, tables.already_pooled])
-    )
+    digest = hashlib.sha256(msgspec.json.encode([METHOD_VERSION, settings, tables.from_epoch, tables.already_pooled]))
     for part in parts:
         digest.update(msgspec.json.encode(_in_any_order(part)))
     return digest.hexdigest()
@@ -42,30 +40,15 @@ def environment(settings: Settings) -> dict[str, str]:
     """What decides the last digits of a result."""
     from llvmlite import binding
 
-    libraries = [
-        "benchstitch",
-        "numba",
-        "numpy",
-        "pandas",
-        "scipy",
-        *["nutpie"] * (settings.method == "bayes"),
-    ]
+    libraries = ["benchstitch", "numba", "numpy", "pandas", "scipy", *["nutpie"] * (settings.method == "bayes")]
     versions = {name: metadata.version(name) for name in libraries}
     return versions | {"python": platform.python_version(), "processor": binding.get_host_cpu_name()}
 
 
 def record_origin(
-    inputs: Mapping[Role, InputFile],
-    settings: Settings,
-    fingerprint: str,
-    *,
-    url: str,
-    tags_from: str,
-    simulated: bool,
+    inputs: Mapping[Role, InputFile], settings: Settings, fingerprint: str, *, url: str, tags_from: str, simulated: bool
 ) -> Origin:
-    server, repository, run = (
-        os.environ.get(f"GITHUB_{name}") for name in ("SERVER_URL", "REPOSITORY", "RUN_ID")
-    )
+    server, repository, run = (os.environ.get(f"GITHUB_{name}") for name in ("SERVER_URL", "REPOSITORY", "RUN_ID"))
     return Origin(
         created=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
         fingerprint=fingerprint,

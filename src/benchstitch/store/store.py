@@ -58,9 +58,7 @@ class Store:
     def ids(self) -> list[str]:
         """Oldest first: by date, then in the order of building."""
         found = [_ID.fullmatch(entry.name) for entry in self._snapshots.glob("*")]
-        return [
-            match[0] for match in sorted(filter(None, found), key=lambda match: (match[1], int(match[2])))
-        ]
+        return [match[0] for match in sorted(filter(None, found), key=lambda match: (match[1], int(match[2])))]
 
     def folders(self, until: datetime.date | None = None) -> list[SnapshotFolder]:
         last = (until or datetime.date.max).isoformat()
@@ -70,18 +68,14 @@ class Store:
         """The snapshot with this id, or the one that was current on this date, or else the latest."""
         ids = self.ids()
         if not ids:
-            raise StoreError(
-                f"{self.path} holds no snapshot. Run `benchstitch build` first, or name another --store."
-            )
+            raise StoreError(f"{self.path} holds no snapshot. Run `benchstitch build` first, or name another --store.")
         name = ids[-1] if wanted in (None, "latest") else str(wanted)
         if name in ids:
             return SnapshotFolder(self._snapshots / name)
         try:
             earlier = [] if _ID.fullmatch(name) else self.folders(datetime.date.fromisoformat(name))
         except ValueError:
-            raise UsageError(
-                f'A snapshot is named by an id such as {ids[-1]} or a date, not "{name}".'
-            ) from None
+            raise UsageError(f'A snapshot is named by an id such as {ids[-1]} or a date, not "{name}".') from None
         if not earlier:
             raise StoreError(f"{self.path} has no snapshot {name}: they run from {ids[0]} to {ids[-1]}.")
         return earlier[-1]
@@ -120,13 +114,9 @@ class Store:
                 finally:
                     shutil.rmtree(self._staging, ignore_errors=True)
         except filelock.Timeout:
-            raise StoreError(
-                f"Another build has held {self.path} for {LOCK_SECONDS} s. Try again later."
-            ) from None
+            raise StoreError(f"Another build has held {self.path} for {LOCK_SECONDS} s. Try again later.") from None
         except OSError as error:
-            raise StoreError(
-                f"Cannot write to {self.path}: {error.strerror}. Its snapshots are untouched."
-            ) from None
+            raise StoreError(f"Cannot write to {self.path}: {error.strerror}. Its snapshots are untouched.") from None
 
     def add(self, data: SnapshotData, origin: Origin, inputs: Mapping[Role, InputFile]) -> SnapshotFolder:
         """Call inside `writing`. One rename publishes the snapshot, after everything else is on disk."""

@@ -59,9 +59,7 @@ def forward(data: SnapshotData, seed: int) -> tuple[pd.DataFrame, pd.Timestamp] 
     fold = np.random.default_rng([seed, 4]).permutation(len(later)) % FOLDS
 
     def predict_fold(held: int) -> pd.DataFrame:
-        placed = place(
-            scores.select(on_curves & (fold != held)), early.difficulty, early.slope, data.curves.limits
-        )
+        placed = place(scores.select(on_curves & (fold != held)), early.difficulty, early.slope, data.curves.limits)
         fitted = Parameters(np.where(later_model, placed, early.capability), early.difficulty, early.slope)
         return _predictions(data, later & (fold == held), fitted, ~later)
 
@@ -97,11 +95,7 @@ def by_benchmark(table: pd.DataFrame) -> pd.DataFrame:
     errors = table.assign(plain=table["score"] - table["curve"], ours=table["score"] - table["ours"]).groupby(
         "benchmark"
     )
-    columns = {
-        "results": errors.size(),
-        "bias": errors["plain"].mean(),
-        "rmse_plain": errors["plain"].agg(rmse),
-    }
+    columns = {"results": errors.size(), "bias": errors["plain"].mean(), "rmse_plain": errors["plain"].agg(rmse)}
     return (
         pd.DataFrame(columns)
         .assign(rmse_ours=errors["ours"].agg(rmse))

@@ -55,13 +55,9 @@ def simulate_results(data: SnapshotData, stream: np.random.Generator) -> tuple[p
     shared, own = (data.summary.shrinkage[f"{name} residual"] for name in ("shared", "own"))
     luck = shared * stream.standard_normal(len(cell))[cell] + own * stream.standard_normal(len(cell))
     concentration = np.maximum(1 / (4 * data.noise.sigma[on] ** 2) - 1, 1.0)
-    score = betaincinv(
-        expected * concentration, (1 - expected) * concentration, ndtr(luck / np.hypot(shared, own))
-    )
+    score = betaincinv(expected * concentration, (1 - expected) * concentration, ndtr(luck / np.hypot(shared, own)))
     benchmarks = data.benchmarks.iloc[on]
-    return as_own_results(
-        data, rows.assign(raw=to_fraction(score, benchmarks) / benchmarks["scale"].to_numpy())
-    ), truth
+    return as_own_results(data, rows.assign(raw=to_fraction(score, benchmarks) / benchmarks["scale"].to_numpy())), truth
 
 
 def coverage(data: SnapshotData, stream: np.random.Generator, draws: int = DRAWS) -> pd.DataFrame:
@@ -79,9 +75,5 @@ def coverage(data: SnapshotData, stream: np.random.Generator, draws: int = DRAWS
     def holds(fitted: SnapshotData, name: str) -> pd.Series:
         return true.between(fitted.variants[f"{name}_low"], fitted.variants[f"{name}_high"])
 
-    columns = {
-        "resample": holds(plain, "eci"),
-        "noise": holds(ours, "eci"),
-        "shrunk": holds(ours, "eci_shrunk"),
-    }
+    columns = {"resample": holds(plain, "eci"), "noise": holds(ours, "eci"), "shrunk": holds(ours, "eci_shrunk")}
     return pd.DataFrame(columns).assign(results=ours.variants["benchmarks"])

@@ -28,6 +28,4 @@ def refit_all(data: SnapshotData, results: pd.DataFrame, **settings: object) -> 
         from_epoch=summary.from_epoch,
         already_pooled=summary.already_pooled,
     )
-    return run(
-        tables, msgspec.structs.replace(summary.settings, method="least-squares", **settings), summary.date
-    )
+    return run(tables, msgspec.structs.replace(summary.settings, method="least-squares", **settings), summary.date)

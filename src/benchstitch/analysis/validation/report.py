@@ -45,12 +45,12 @@ def thinning_rows(data: SnapshotData, seed: int, repeats: int, progress: Progres
             runs.append(thinning.thin(data, keep, stream))
             progress.step("Thinning", len(runs), 2 * repeats)
     errors = pd.concat(runs)
-    for keep, rows in errors.groupby("kept") if len(errors) else ():
+    for kept, rows in errors.groupby("kept") if len(errors) else ():
         for who, part in (("with siblings", rows[rows["has_siblings"]]), ("all variants", rows)):
             if len(part):
                 yield (
                     THINNING,
-                    f"{keep} kept, {who}",
+                    f"{kept!s} kept, {who}",
                     held_out.rmse(part["own"]),
                     held_out.rmse(part["shrunk"]),
                     len(part),
@@ -88,9 +88,7 @@ def validate(data: SnapshotData, *, seed: int, repeats: int, progress: Progress)
         notes.append(f"No thinning test: it needs variants with {thinning.WELL_MEASURED} results or more.")
     rows += simulation_rows(data, seed, repeats, progress)
     if data.summary.settings.method != "least-squares":
-        notes.append(
-            "Its hundreds of refits use least squares, on the rows and the noise of this Bayesian snapshot."
-        )
+        notes.append("Its hundreds of refits use least squares, on the rows and the noise of this Bayesian snapshot.")
     table = pd.DataFrame(rows, columns=["test", "measure", "plain", "ours", "n"])
     return Validation(
         table=table,

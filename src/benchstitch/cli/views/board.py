@@ -23,9 +23,7 @@ def score_columns(rows: pd.DataFrame, heading: str, value: str, low: str, high: 
 
 
 def view(board: Board, snapshot: Snapshot) -> Iterator[str]:
-    choices = ["strict coverage"] * (board.coverage == "strict") + ["shrunk estimate"] * (
-        board.estimate == "shrunk"
-    )
+    choices = ["strict coverage"] * (board.coverage == "strict") + ["shrunk estimate"] * (board.estimate == "shrunk")
     heading = " · ".join([f"{board.title} board", *choices, f"snapshot {snapshot.id}"])
     yield block(paragraph(board.verdict, "bold"), paragraph(heading, "dim"))
     rows = board.labelled()
@@ -46,9 +44,7 @@ def view(board: Board, snapshot: Snapshot) -> Iterator[str]:
         [
             Column("#", [place.replace("(<NA>)", "–") for place in places], right=True),
             Column("model" if board.shows == "models" else "variant", rows["label"]),
-            *score_columns(
-                rows, "shrunk" if board.estimate == "shrunk" else board.scale, "value", "low", "high"
-            ),
+            *score_columns(rows, "shrunk" if board.estimate == "shrunk" else board.scale, "value", "low", "high"),
             Column("first", map(chance, rows["p_first"]), right=True, optional=True),
             spans("ranks", rows["rank_low"], rows["rank_high"], ".0f", optional=True),
             numbers("n", rows["benchmarks"], "d", optional=True),

@@ -16,10 +16,7 @@ def _sentences(snapshot: Snapshot) -> list[str]:
         latest != snapshot.id
     )
     if snapshot.unchanged:
-        return [
-            f"Nothing has changed since snapshot {snapshot.id}, so none was added to {store.path}.",
-            *older,
-        ]
+        return [f"Nothing has changed since snapshot {snapshot.id}, so none was added to {store.path}.", *older]
     fates = data.results["fate"].value_counts()
     unused = "; ".join(f"{fate} ({count:,})" for fate, count in fates.drop(USED).items())
     return [
@@ -43,9 +40,6 @@ def markdown(snapshot: Snapshot, notes: list[str]) -> str:
     lines = [*_sentences(snapshot), snapshot.board().verdict, *notes]
     if not snapshot.unchanged and (previous := snapshot.previous()):
         changes = snapshot.diff(previous)
-        lines += [
-            f"New since {changes.old}: {listing(changes.new_models, 20) or 'no model'}.",
-            *changes.notes,
-        ]
+        lines += [f"New since {changes.old}: {listing(changes.new_models, 20) or 'no model'}.", *changes.notes]
     escaped = (re.sub(r"([\\`*_\[\]<>&|#!~@])", r"\\\1", clean(line)) for line in lines)
     return "### benchstitch\n\n" + "".join(f"- {line}\n" for line in escaped)

@@ -38,9 +38,7 @@ def view(answer: Diff, snapshot: Snapshot) -> Iterator[str]:
     }
     yield block(
         paragraph(answer.headline, "bold"),
-        paragraph(
-            "The method changed, so this is a break in the history." * bool(answer.method_break), "bold"
-        ),
+        paragraph("The method changed, so this is a break in the history." * bool(answer.method_break), "bold"),
         *(paragraph(f"{what}: {listing(names, 40)}.") for what, names in named.items() if names),
     )
     for heading, rows in answer.sections().items():

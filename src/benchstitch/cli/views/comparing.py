@@ -19,11 +19,15 @@ def comparison(answer: Comparison, snapshot: Snapshot) -> Iterator[str]:
         "above" if answer.difference >= 0 else "below",
     )
     scale = f"shrunk {answer.scale}" if answer.estimate == "shrunk" else answer.scale
-    odds = f"The difference is {answer.difference:+.1f} (90%: {interval}). The chance that {answer.a} is higher is {chance(answer.p_higher)}."
+    odds = (
+        f"The difference is {answer.difference:+.1f} (90%: {interval}). "
+        f"The chance that {answer.a} is higher is {chance(answer.p_higher)}."
+    )
     yield block(
         paragraph(" ".join(answer.taken_as), "dim"),
         paragraph(
-            f"{answer.a} is {abs(answer.difference):.1f} {side} {answer.b}: {scale} {answer.eci_a:.1f} against {answer.eci_b:.1f}.",
+            f"{answer.a} is {abs(answer.difference):.1f} {side} {answer.b}: "
+            f"{scale} {answer.eci_a:.1f} against {answer.eci_b:.1f}.",
             "bold",
         ),
         paragraph(odds if interval else ""),
@@ -48,27 +52,19 @@ def _standing(row: dict[Any, Any], answer: "Placement") -> list[str]:
     place = f"number {row['would_rank']} beside the {answer.ranked} ranked models"
     lines = [f"It would stand {place}: {listing(neighbours)}."] if neighbours and not row["bound"] else []
     if not row["ranked"]:
-        needs = f" To be ranked it needs only {listing(split_list(row['to_be_ranked']))}." * bool(
-            row["to_be_ranked"]
-        )
+        needs = f" To be ranked it needs only {listing(split_list(row['to_be_ranked']))}." * bool(row["to_be_ranked"])
         lines.append(f"It would be provisional ({what_is_missing(row['missing_areas'])}).{needs}")
     if row["run_next"]:
-        lines.append(
-            f"The interval would narrow most with {listing(split_list(row['run_next']), last='or')}."
-        )
+        lines.append(f"The interval would narrow most with {listing(split_list(row['run_next']), last='or')}.")
     return lines
 
 
 def placement(answer: "Placement", snapshot: Snapshot) -> Iterator[str]:
     by_name = answer.scores.groupby("name")
     for row in answer.table.to_dict("records"):
-        scores, interval = (
-            by_name.get_group(row["name"]),
-            bounded_span(row["eci_low"], row["eci_high"], row["bound"]),
-        )
-        heading = (
-            f"{row['name']}: {answer.scale} {bounded(row['eci'], row['bound'])}"
-            + f" (90%: {interval})" * bool(interval)
+        scores, interval = (by_name.get_group(row["name"]), bounded_span(row["eci_low"], row["eci_high"], row["bound"]))
+        heading = f"{row['name']}: {answer.scale} {bounded(row['eci'], row['bound'])}" + f" (90%: {interval})" * bool(
+            interval
         )
         yield block(
             paragraph(f"{heading}, from {counted(row['benchmarks'], 'benchmark')}.", "bold"),

@@ -9,17 +9,7 @@ from benchstitch.cli.terminal import Column, block, numbers, paragraph, spans, t
 from benchstitch.cli.views.board import score_columns
 from benchstitch.ranking.selection import COUNTED, USED
 from benchstitch.tables import split_list
-from benchstitch.wording import (
-    bounded,
-    bounded_span,
-    chance,
-    counted,
-    figure,
-    listing,
-    marks,
-    raw_score,
-    span,
-)
+from benchstitch.wording import bounded, bounded_span, chance, counted, figure, listing, marks, raw_score, span
 
 RECENT_SNAPSHOTS = 12
 
@@ -43,10 +33,7 @@ def _scored_heading(detail: Detail) -> list[str]:
     lines = [" · ".join(filter(None, about)), f"{detail.scale} {bounded(facts['eci'], bound)}"]
     lines[1] += f" (90%: {interval})" * bool(interval)
     if detail.kind == "model":
-        return [
-            *lines,
-            _rank(facts, "", "among pooled models"),
-        ]
+        return [*lines, _rank(facts, "", "among pooled models")]
     shrunk = span(facts["eci_shrunk_low"], facts["eci_shrunk_high"])
     lines[1] += f"; shrunk {facts['eci_shrunk']:.1f}" + f" ({shrunk})" * bool(shrunk)
     lines += [_rank(facts, "board_", "on the default board"), _rank(facts, "", "among all ranked variants")]
@@ -61,7 +48,8 @@ def _benchmark_heading(detail: Detail) -> list[str]:
         " · ".join([*split_list(facts["tags"]), *marks(facts)]) or "untagged",
         f"Difficulty {facts['difficulty']:.1f} ({span(facts['difficulty_low'], facts['difficulty_high'])}), "
         f"slope {facts['slope']:.4f}, from {facts['models']} models.".replace(" ()", ""),
-        f"Chance is {facts['chance']:.1%} and the ceiling {facts['ceiling']:.1%}; results run from {reach[0]} to {reach[1]}.",
+        f"Chance is {facts['chance']:.1%} and the ceiling {facts['ceiling']:.1%}; "
+        f"results run from {reach[0]} to {reach[1]}.",
         f"The best model is expected to be {facts['saturation']:.0%} of the way from chance to the ceiling.",
     ]
 
@@ -71,9 +59,7 @@ def _results(detail: Detail, snapshot: Snapshot) -> Iterator[str]:
     on = detail.table.get("benchmark", pd.Series(detail.name, detail.table.index))
     scale, percentage = on.map(units["scale"]).fillna(1.0), on.map(units["percentage"]).eq(True)
     rows = detail.table.assign(quoted=list(map(raw_score, detail.table["raw"], scale, percentage)))
-    rows["from"] = rows["source"].mask(
-        rows["source"] == "", rows["file"] + ", row " + rows["row"].astype(str)
-    )
+    rows["from"] = rows["source"].mask(rows["source"] == "", rows["file"] + ", row " + rows["row"].astype(str))
     rows["from"] = (
         rows["from"].mask(rows["from"].str.len() > 44, rows["from"].str[:43] + "…").mask(rows["own"], "yours")
     )
@@ -123,9 +109,7 @@ def view(detail: Detail, snapshot: Snapshot) -> Iterator[str]:
             ", ".join(filter(None, [step, *marks(row)]))
             for step, row in zip(steps, ladder.to_dict("records"), strict=True)
         ]
-        yield block(
-            "Effort ladder", table(columns, ["" if ranked else "dim" for ranked in ladder["ranked"]], remarks)
-        )
+        yield block("Effort ladder", table(columns, ["" if ranked else "dim" for ranked in ladder["ranked"]], remarks))
     if len(runs := detail.next_runs) or detail.to_be_ranked:
         now = figure(detail.facts["eci_high"] - detail.facts["eci_low"])
         columns = [

@@ -35,6 +35,5 @@ def view(answer: Expectation, snapshot: Snapshot) -> Iterator[str]:
     )
     beyond = " * No model at this level has taken the benchmark." * bool(rows["extrapolated"].any())
     yield paragraph(
-        f"Saturated is how far from chance to the ceiling today's best model is expected to be.{beyond}",
-        "dim",
+        f"Saturated is how far from chance to the ceiling today's best model is expected to be.{beyond}", "dim"
     )

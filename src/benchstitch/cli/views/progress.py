@@ -40,9 +40,7 @@ def gap(answer: Gap, snapshot: Snapshot) -> Iterator[str]:
 
 
 def trend(answer: Trend, snapshot: Snapshot) -> Iterator[str]:
-    method = (
-        f"A straight line through these records, which are found anew in each of the {answer.draws} draws."
-    )
+    method = f"A straight line through these records, which are found anew in each of the {answer.draws} draws."
     yield block(paragraph(answer.headline, "bold"), paragraph(method, "dim"))
     rows = answer.table
     yield table(

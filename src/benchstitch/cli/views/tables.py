@@ -44,11 +44,7 @@ def effort(answer: Answer, snapshot: Snapshot) -> Iterator[str]:
             Column("to", rows["higher"]),
             numbers(f"{snapshot.summary.scale.name} gained", rows["step"], "+.1f"),
             spans("90% interval", rows["step_low"], rows["step_high"], "+.1f"),
-            Column(
-                "variants",
-                map("{} and {}".format, rows["lower_variants"], rows["higher_variants"]),
-                right=True,
-            ),
+            Column("variants", map("{} and {}".format, rows["lower_variants"], rows["higher_variants"]), right=True),
         ]
     )
     yield paragraph(
@@ -79,9 +75,7 @@ def results(answer: Answer, snapshot: Snapshot) -> Iterator[str]:
 
 def snapshots(answer: Answer, snapshot: Snapshot) -> Iterator[str]:
     rows = answer.table
-    counts = [
-        numbers(name, rows[name], ",d") for name in ("models", "variants", "ranked", "benchmarks", "results")
-    ]
+    counts = [numbers(name, rows[name], ",d") for name in ("models", "variants", "ranked", "benchmarks", "results")]
     yield table(
         [
             Column("snapshot", rows["snapshot"]),

@@ -82,9 +82,7 @@ def split(point: Floats, benchmarks: int) -> tuple[Floats, Floats, Floats, Float
 
 def curves_and_sigma(points: Floats, data: Observations) -> tuple[Parameters, Floats]:
     """What points (draws, coordinates) stand for, each with an origin and a unit of its own."""
-    capability, log_slope, intercept, log_precision, _ = (
-        part.T for part in split.py_func(points.T, len(data.pivot))
-    )
+    capability, log_slope, intercept, log_precision, _ = (part.T for part in split.py_func(points.T, len(data.pivot)))
     slope = np.exp(log_slope)
     sigma = LARGEST_SIGMA / np.sqrt(1 + np.exp(log_precision))
     return Parameters(capability, data.pivot - intercept / slope, slope), sigma
@@ -189,9 +187,7 @@ def _add_priors(point: Floats, mean_log_slope: float, benchmarks: int, gradient:
 
 
 @kernel
-def _add_hold(
-    point: Floats, slope: Floats, mean_log_slope: float, data: Observations, gradient: Floats
-) -> float:
+def _add_hold(point: Floats, slope: Floats, mean_log_slope: float, data: Observations, gradient: Floats) -> float:
     """The densities that hold the origin and the unit, and the Jacobian λ^(M − 1) Σ w a."""
     benchmarks = len(slope)
     capability, log_slope, intercept, _, _ = split(point, benchmarks)

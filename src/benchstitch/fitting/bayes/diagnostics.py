@@ -25,9 +25,7 @@ def r_hat_and_ess(draws: Floats) -> tuple[Floats, Floats]:
         batch = slice(first, first + _BATCH)
         values = np.ascontiguousarray(draws[..., batch].reshape(count, -1).T)
         folded = np.abs(values - np.median(values, axis=1, keepdims=True))
-        bulk, tail = (
-            normal[_doubled_ranks(each)].reshape(-1, 2 * chains, length // 2) for each in (values, folded)
-        )
+        bulk, tail = (normal[_doubled_ranks(each)].reshape(-1, 2 * chains, length // 2) for each in (values, folded))
         with np.errstate(divide="ignore", invalid="ignore"):  # chains that never moved give NaN or infinity
             r_hat[batch] = np.maximum(_r_hat(bulk), _r_hat(tail))
             ess[batch] = _ess(bulk)

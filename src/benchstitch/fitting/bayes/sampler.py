@@ -74,11 +74,7 @@ def _import_nutpie() -> ModuleType:
 
 
 def sample(
-    data: Observations,
-    whitening: Whitening,
-    plan: Plan,
-    seeds: np.random.Generator,
-    report: Callable[[int, int], None],
+    data: Observations, whitening: Whitening, plan: Plan, seeds: np.random.Generator, report: Callable[[int, int], None]
 ) -> Run:
     """Each chain has its own stream of random numbers, so the number of threads changes nothing."""
     nutpie = _import_nutpie()

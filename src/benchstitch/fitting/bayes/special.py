@@ -8,6 +8,8 @@ import math
 import numpy as np
 from numba import njit
 
+from benchstitch.fitting.compiling import compiler
+
 _LN_2 = math.log(2)
 _HALF_LN_2PI = 0.5 * math.log(2 * math.pi)
 _MANTISSA_BITS = 52
@@ -22,7 +24,7 @@ _DIGAMMA_SERIES = (1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12)
 
 # No blanket fastmath: with it, code rounds differently when just compiled and when loaded from the cache,
 # and the sampler magnifies the last bit into other draws. Only `multiply_add` may fuse.
-kernel = njit(cache=True, nogil=True, error_model="numpy")
+kernel = compiler(error_model="numpy")
 _inlined = njit(error_model="numpy", forceinline=True)
 
 

@@ -1,0 +1,57 @@
+import contextlib
+import csv
+import io
+import json
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import benchstitch
+from benchstitch.cli import main
+
+
+def save(file, folder):
+    path = folder / file.name
+    path.write_bytes(file.content)
+    return path
+
+
+def build_hub(hub, folder, until=None, **options):
+    """Build a simulated hub into `folder / "store"`."""
+    options = {"anchors": hub.anchors, "draws": 100, "tags": save(hub.tags, folder)} | options
+    return benchstitch.build(save(hub.source(until), folder), folder / "store", **options)
+
+
+def suite(models=30, benchmarks=8, noise=0.02, seed=0):
+    """A full long table, in which model `m07` is stronger than `m06`."""
+    stream = np.random.default_rng(seed)
+    capability = np.linspace(-2, 2, models)[:, None]
+    mean = 1 / (1 + np.exp(-stream.uniform(0.7, 1.6, benchmarks) * (capability - np.linspace(-1, 1, benchmarks))))
+    scores = (mean + noise * stream.standard_normal(mean.shape)).clip(0.01, 0.99).round(4)
+    wide = pd.DataFrame(scores, [f"m{each:02}" for each in range(models)], [f"b{each}" for each in range(benchmarks)])
+    return wide.rename_axis(index="model", columns="benchmark").stack().rename("score").reset_index()
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out, parse_constant=pytest.fail)
+
+    @property
+    def rows(self):
+        return list(csv.DictReader(io.StringIO(self.out)))
+
+
+def run(*arguments):
+    """The command line, in this process."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), pytest.raises(SystemExit) as ended:
+        main([str(argument) for argument in arguments])
+    return Outcome(ended.value.code or 0, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
