@@ -98,9 +98,8 @@ class _Race:
         matched = self.matched(threshold)
         last_day_held = np.roll(self.since, -1)[matched] - ONE_DAY
         start = self.since[matched] if from_release else np.where(matched == self.reign, self.days, last_day_held)
-        return np.where(
-            matched >= 0, (self.days - start).astype("timedelta64[D]").astype(float) / DAYS_PER_MONTH, np.nan
-        )
+        lag = (self.days - start).astype("timedelta64[D]").astype(float)
+        return np.where(matched >= 0, lag / DAYS_PER_MONTH, np.nan)
 
 
 def _sides(data: SnapshotData, by: Grouping, group: str | None, against: str | None) -> tuple[str, str]:

@@ -36,7 +36,7 @@ def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
     table["would_rank"] = would_rank(table["eci"], board["eci"])
     by_place = board.set_axis(range(1, len(board) + 1))
     for side, places in (("above", table["would_rank"] - 1), ("below", table["would_rank"])):
-        table[side], table[f"{side}_eci"] = (places.map(by_place["name"]).fillna(""), places.map(by_place["eci"]))
+        table[side], table[f"{side}_eci"] = (places.map(by_place["name"]).astype("str").fillna(""), places.map(by_place["eci"]))
     adviser, held = Adviser(data), used.groupby("name")["benchmark"].agg(list)
     advice = [
         adviser.advise(row["eci"], row["eci_high"] - row["eci_low"], held[row["name"]], row["missing_areas"])

@@ -64,7 +64,7 @@ def explained_results(data: SnapshotData, kind: Kind) -> pd.DataFrame:
     versions = data.versions.set_index("version")
     # A row that the source rejected has no variant or model of its own, though its version may.
     owners = {
-        unit: results[unit].mask(results[unit] == "", results["version"].map(versions[unit])).fillna("")
+        unit: results[unit].mask(results[unit] == "", results["version"].map(versions[unit]).astype("str")).fillna("")
         for unit in ("variant", "model")
     }
     results = results.assign(
@@ -75,7 +75,7 @@ def explained_results(data: SnapshotData, kind: Kind) -> pd.DataFrame:
 
 
 def ladders(variants: pd.DataFrame) -> pd.DataFrame:
-    lower_effort = variants["lower_rung"].map(variants.set_index("variant")["effort"]).fillna("")
+    lower_effort = variants["lower_rung"].map(variants.set_index("variant")["effort"]).astype("str").fillna("")
     return variants.assign(lower_effort=lower_effort).sort_values(
         ["model", "pro", "effort_order", "benchmarks", "variant"]
     )

@@ -7,7 +7,7 @@ Each round linearises the curves at the current capabilities. The posterior is t
 small block for each model, and the variances take a fixed-point step towards their most likely values.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,10 @@ from benchstitch.fitting.mixed import Blocks, SharedEffect, diagonal
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.types import Curves, Floats, Ints, Scores
 
-MAX_ROUNDS = 300
+MAX_ROUNDS = 500
+# On scores with almost no noise the variances can circle for ever, so they are held after this.
+LEARNING_ROUNDS = 60
+SLOWEST_PACE = 1e-3
 # In units of the spread of the models.
 TOLERANCE, LARGEST_MOVE = 1e-3, 0.5
 FIRST_DEVIATION, FIRST_LEVEL = 0.15, 0.7
@@ -46,6 +49,9 @@ class Variances:
     deviation: Floats  # (kinds,)
     shared: float  # this and `own` are in units of the benchmark's noise
     own: float
+
+    def close_to(self, other: "Variances") -> bool:
+        return bool(np.allclose(np.hstack(astuple(self)), np.hstack(astuple(other)), rtol=0.005, atol=0))
 
 
 class Posterior:
@@ -139,13 +145,16 @@ def shrink(scores: Scores, curves: Curves, noise: Noise, family: Family, start: 
     deviation = np.full(family.kind.max() + 1, (FIRST_DEVIATION * spread) ** 2)
     variances = first = Variances((FIRST_LEVEL * spread) ** 2, deviation, 0.5, 0.5)
     around, pace, last_move = start.copy(), np.ones(scores.units), np.zeros(scores.units)
-    for _ in range(MAX_ROUNDS):
+    learning = True
+    for rounds in range(MAX_ROUNDS):
         posterior = Posterior(scores, curves, noise, family, layout, variances, around)
         move = np.clip(posterior.capability - around, -LARGEST_MOVE * spread, LARGEST_MOVE * spread)
-        if np.abs(move).max() < TOLERANCE * spread:
+        if not learning and np.abs(move).max() < TOLERANCE * spread:
             return posterior
         # A steep curve can make a variant overshoot back and forth; each reversal halves its pace.
-        pace = np.where(move * last_move < 0, 0.5 * pace, np.minimum(1.2 * pace, 1.0))
+        pace = np.where(move * last_move < 0, np.maximum(0.5 * pace, SLOWEST_PACE), np.minimum(1.2 * pace, 1.0))
         around, last_move = around + pace * move, move
-        variances = posterior.learned_variances(first)
+        if learning:
+            before, variances = variances, posterior.learned_variances(first)
+            learning = rounds < LEARNING_ROUNDS and not variances.close_to(before)
     raise FitError("The shrunk estimates did not converge. Check for benchmarks on which lower is better.")

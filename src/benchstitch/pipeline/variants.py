@@ -34,7 +34,7 @@ def score_variants(
     rows = rows.assign(variant=rows["version"].map(versions.set_index("version")["variant"]))
     described = describe_variants(versions, pooled=yardstick.summary.already_pooled)
     use, receiver = select_for_variants(rows, described, all_benchmarks, yardstick.benchmarks["benchmark"])
-    rows = rows.assign(variant_use=use, variant=rows["variant"].map(receiver).fillna(rows["variant"]))
+    rows = rows.assign(variant_use=use, variant=rows["variant"].map(receiver).astype("str").fillna(rows["variant"]))
     counted = rows[use.isin(COUNTED)]
     scored = score_units(counted, "variant", yardstick)
     borrowed = (use[scored.numbered.rows] == BORROWED).to_numpy()

@@ -37,7 +37,7 @@ def view(board: Board, snapshot: Snapshot) -> Iterator[str]:
         for rank, place, lacks in zip(rows["rank"], would, provisional, strict=True)
     ]
     remarks = [
-        ", ".join([f"provisional: {board.lack(row)}"] * lacks + marks(row))
+        ", ".join([f"provisional: {board.lack(row)}", *marks(row)] if lacks else marks(row))
         for row, lacks in zip(records, provisional, strict=True)
     ]
     yield table(

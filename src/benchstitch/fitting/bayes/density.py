@@ -18,6 +18,7 @@ stretching a point until both sums are zero gives the model's own parameters, wi
 posterior: the Jacobian of that map is λ^(M − 1) Σ w a, where λ is the geometric mean of a.
 """
 
+import inspect
 import math
 from typing import NamedTuple
 
@@ -82,7 +83,8 @@ def split(point: Floats, benchmarks: int) -> tuple[Floats, Floats, Floats, Float
 
 def curves_and_sigma(points: Floats, data: Observations) -> tuple[Parameters, Floats]:
     """What points (draws, coordinates) stand for, each with an origin and a unit of its own."""
-    capability, log_slope, intercept, log_precision, _ = (part.T for part in split.py_func(points.T, len(data.pivot)))
+    parts = inspect.unwrap(split)(points.T, len(data.pivot))  # uncompiled, it takes any number of axes
+    capability, log_slope, intercept, log_precision, _ = (part.T for part in parts)
     slope = np.exp(log_slope)
     sigma = LARGEST_SIGMA / np.sqrt(1 + np.exp(log_precision))
     return Parameters(capability, data.pivot - intercept / slope, slope), sigma

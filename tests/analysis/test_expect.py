@@ -1,0 +1,94 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+import benchstitch
+from benchstitch.analysis.validation import held_out, thinning
+from benchstitch.errors import UsageError
+from tests.helpers import suite
+
+
+def test_expected_scores_are_the_curve_in_raw_units_inside_both_bands(simulated):
+    table = simulated.expect(eci=[-100, 90, 130, 160, 300]).table.merge(
+        simulated.benchmarks().drop(columns="saturation")
+    )
+    curve = expit(table["slope"] * (table["eci"] - table["difficulty"]))
+    assert table["expected"].tolist() == pytest.approx(
+        (table["chance"] + curve * (table["ceiling"] - table["chance"])).tolist()
+    )
+    ordered = table[
+        ["chance", "prediction_low", "expected_low", "expected", "expected_high", "prediction_high", "ceiling"]
+    ]
+    assert (np.diff(ordered) >= -1e-9).all()
+    assert (table["chance"] > 0).any()
+
+
+def test_the_inverse_finds_the_level_or_says_that_there_is_none(simulated):
+    found = simulated.expect(score=0.6).table.iloc[0]
+    assert simulated.expect(eci=found["eci"], benchmarks=[found["benchmark"]]).table["expected"][0] == pytest.approx(
+        0.6
+    )
+    assert found["eci_low"] < found["eci"] < found["eci_high"]
+    below_chance = simulated.expect(score=0.01)
+    assert below_chance.table["eci"].isna().sum() == (simulated.benchmarks()["chance"] >= 0.01).sum() > 0
+    assert "not between chance and the ceiling" in below_chance.notes[0]
+
+
+def test_by_default_it_is_the_frontier_where_the_score_is_the_saturation(simulated):
+    table = simulated.expect().table
+    assert table["eci"].unique().tolist() == [simulated.data.models["eci"].max()]
+    assert table["score"].tolist() == pytest.approx(table["saturation"].tolist())
+
+
+def test_a_models_missing_score_leans_on_its_lab():
+    frame = suite(noise=0.01).assign(lab=lambda table: np.where(table["model"].str[1:].astype(int) % 2, "Odd", "Even"))
+    frame["score"] = (frame["score"] + (frame["benchmark"] == "b4") * np.where(frame["lab"] == "Odd", 0.1, -0.1)).clip(
+        0, 1
+    )
+    hidden = (frame["model"] == "m15") & (frame["benchmark"] == "b4")
+    table = benchstitch.fit(frame[~hidden], draws=50).expect("m15").table.set_index("benchmark")
+    truth = frame.loc[hidden, "score"].item()
+    assert abs(table.loc["b4", "expected"] - truth) < 0.5 * abs(table.loc["b4", "curve"] - truth)
+    assert table["actual"].isna().sum() == 1
+
+
+def test_a_provisional_variant_of_an_unpooled_model_is_taken_at_its_shrunk_estimate(simulated):
+    variants = simulated.data.variants
+    row = variants[~variants["model"].isin(simulated.data.models["model"])].iloc[0]
+    table = simulated.expect(row["variant"]).table
+    assert table["eci"][0] == row["eci_shrunk"]
+    assert table["expected"].between(table["prediction_low"], table["prediction_high"]).all()
+
+
+@pytest.mark.parametrize("options", [{"eci": float("nan")}, {"score": 50}, {"eci": 1, "score": 0.5}, {"eci": []}])
+def test_impossible_questions_are_refused(simulated, options):
+    with pytest.raises(UsageError):
+        simulated.expect(**options)
+
+
+def test_a_held_out_score_has_no_say_in_its_own_prediction():
+    frame = suite(noise=0.05)
+    changed = frame.assign(score=frame["score"].mask(frame.index == 100, 0.987))
+    tables = [held_out.cross_validated(benchstitch.fit(rows, draws=0).data, 0) for rows in (frame, changed)]
+    row = tables[1].index[tables[1]["score"] == 0.987]
+    pd.testing.assert_frame_equal(*(table.loc[row].drop(columns="score") for table in tables))
+    assert not tables[0]["ours"].equals(tables[1]["ours"])
+
+
+def test_thinning_hides_every_other_row_of_a_thinned_variant(simulated, monkeypatch):
+    refits, refit_all = [], thinning.refit_all
+    monkeypatch.setattr(
+        thinning, "refit_all", lambda *given, **settings: refits.append(refit_all(*given, **settings)) or refits[-1]
+    )
+    errors = thinning.thin(simulated.data, 2, np.random.default_rng(0))
+    rows = refits[0].results["variant"].value_counts()
+    assert rows[errors.index].tolist() == [2] * len(errors) != []
+
+
+def test_the_report_is_seeded_and_sets_the_plain_method_beside_ours(simulated):
+    first, again, other = (simulated.validate(seed=seed, repeats=1).table for seed in (1, 1, 2))
+    pd.testing.assert_frame_equal(first, again)
+    assert not first.equals(other)
+    assert first["test"].nunique() == 5
+    assert first[["plain", "ours"]].notna().all(axis=None)

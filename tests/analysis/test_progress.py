@@ -1,0 +1,150 @@
+"""The gap and the trend, on cases small enough to work out on paper."""
+
+import datetime
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import benchstitch
+from benchstitch.errors import DataError, UsageError
+from tests.helpers import suite
+
+MONTH = 30.44
+
+
+@pytest.fixture
+def race(simulated):
+    """A snapshot of (model, weights, day of January 2026, capability) rows. Its draws are exact unless given."""
+
+    def make(*rows, draws=None):
+        models = pd.DataFrame(rows, columns=["model", "weights", "date", "eci"])
+        models = models.assign(
+            date=pd.Timestamp("2025-12-31") + pd.to_timedelta(models["date"], "D"),
+            lab=models["model"].str[0],
+            country="",
+            eci_low=np.nan,
+            eci_high=np.nan,
+        )
+        drawn = np.tile(models[["eci"]].to_numpy(float), 100)
+        for model, values in (draws or {}).items():
+            drawn[models["model"] == model] = values
+        return benchstitch.Snapshot(replace(simulated.data, models=models, variants=models, capability_draws=drawn))
+
+    return make
+
+
+def days(snapshot, first, last, **options):
+    return snapshot.gap(datetime.date(2026, 1, first), datetime.date(2026, 1, last), **options)
+
+
+def test_the_lag_runs_from_the_last_day_that_the_matched_holder_held_the_record(race):
+    gap = days(race(("A", "closed", 1, 100), ("B", "closed", 11, 120), ("O", "open", 15, 105)), 20, 22)
+    assert (gap.table["months_strict"] * MONTH).tolist() == pytest.approx([10, 11, 12])
+    assert (gap.vertical, gap.months_strict, gap.months_plausible) == pytest.approx((15, 11 / MONTH, 11 / MONTH))
+    assert gap.sensitivity["months_from_release"].tolist() == pytest.approx([20 / MONTH] * 6)
+    assert [gap.latest[name] for name in ("best_model", "group_model", "matches_strict")] == ["B", "O", "A"]
+
+
+@pytest.mark.parametrize(("higher", "lag"), [(5, 0), (4, 10)])
+def test_plausible_means_higher_in_five_per_cent_of_draws(race, higher, lag):
+    draws = {"O": np.where(np.arange(100) < higher, 121, 105)}
+    gap = days(race(("A", "closed", 1, 100), ("B", "closed", 11, 120), ("O", "open", 15, 105), draws=draws), 20, 20)
+    assert (gap.months_plausible * MONTH, gap.months_strict * MONTH) == pytest.approx((lag, 10))
+
+
+def test_of_two_records_on_one_day_only_the_best_holds(race):
+    gap = days(
+        race(("A", "closed", 1, 100), ("B", "closed", 5, 110), ("C", "closed", 5, 120), ("O", "open", 8, 115)), 10, 10
+    )
+    assert (gap.latest["matches_strict"], gap.months_strict * MONTH) == ("A", pytest.approx(6))
+
+
+def test_an_open_record_holder_has_no_lag_until_it_is_beaten(race):
+    gap = days(race(("A", "closed", 1, 100), ("O", "open", 5, 110), ("B", "closed", 8, 112)), 6, 9)
+    assert gap.table["vertical"].tolist() == [0, 0, 2, 2]
+    assert (gap.table["months_strict"] * MONTH).tolist() == pytest.approx([0, 0, 1, 2])
+
+
+def test_days_before_any_open_model_are_counted_and_left_out(race):
+    snapshot = race(("A", "closed", 1, 100), ("B", "closed", 2, 120), ("O", "open", 9, 110))
+    gap = days(snapshot, 3, 10)
+    assert (gap.days_without_model, len(gap.table), gap.vertical) == (6, 2, 10)
+    with pytest.raises(DataError, match='No pooled model of "open"'):
+        days(snapshot, 3, 8)
+
+
+def test_a_day_with_no_matched_holder_is_censored(race):
+    snapshot = race(("A", "closed", 1, 100), ("B", "closed", 3, 120), ("O", "open", 2, 90), ("P", "open", 6, 101))
+    gap = days(snapshot, 4, 6)
+    assert gap.table["censored_strict"].tolist() == [True, True, False]
+    assert (gap.censored_strict, gap.months_strict * MONTH) == (2, pytest.approx(4))
+    assert days(snapshot, 4, 5).to_dict()["months_strict"] is None
+
+
+def test_unknown_weights_hold_no_record_and_are_counted(race):
+    gap = days(race(("A", "closed", 1, 100), ("U", "unknown", 2, 150), ("O", "open", 3, 95)), 5, 5)
+    assert (gap.vertical, gap.left_out) == (5, 1)
+
+
+def test_one_lab_against_another_or_against_the_rest(race):
+    snapshot = race(("A", "closed", 1, 100), ("B", "closed", 2, 130), ("C", "closed", 3, 90))
+    assert days(snapshot, 5, 5, by="lab", group="c").vertical == 40
+    assert days(snapshot, 5, 5, by="lab", group="C", against="A").vertical == 10
+
+
+def test_the_vertical_interval_comes_from_paired_draws(race):
+    shared = np.linspace(-50, 50, 100)
+    gap = days(
+        race(
+            ("A", "closed", 1, 100),
+            ("O", "open", 1, 90),
+            draws={"A": 100 + shared + np.linspace(-1, 1, 100), "O": 90 + shared},
+        ),
+        2,
+        3,
+    )
+    assert (gap.vertical_low, gap.vertical_high) == pytest.approx((9.1, 10.9))
+
+
+def test_the_trend_is_the_line_through_the_records(race):
+    snapshot = race(
+        ("A", "closed", 1, 100),
+        ("x", "open", 5, 50),
+        ("B", "closed", 11, 101),
+        ("y", "open", 15, 55),
+        ("C", "closed", 21, 102),
+    )
+    assert snapshot.trend().table["model"].tolist() == ["A", "B", "C"]
+    assert snapshot.trend().points_per_year == pytest.approx(36.525)
+    assert snapshot.trend(group="open").points_per_year == pytest.approx(5 * 36.525)
+    with pytest.raises(DataError, match="Under two records"):
+        snapshot.trend("2026-01-12")
+
+
+def test_the_frontier_is_rebuilt_in_every_draw(race):
+    trend = race(
+        ("A", "closed", 1, 100), ("B", "closed", 11, 101), ("C", "closed", 21, 99), draws={"C": np.full(100, 110)}
+    ).trend()
+    assert (trend.points_per_year, trend.points_per_year_high) == pytest.approx((36.525, 5 * 36.525))
+
+
+def test_a_domains_gap_uses_its_own_scores(simulated):
+    domain = simulated.data.domains["domain"].mode()[0]
+    gap, scores = (
+        simulated.gap(domain=domain),
+        simulated.board(models=True, domain=domain).table.set_index("model")["eci"],
+    )
+    assert gap.table["best_eci"].tolist() == pytest.approx(scores[gap.table["best_model"]].tolist())
+
+
+def test_what_is_missing_is_named(simulated):
+    bare = benchstitch.fit(suite(), draws=0)
+    for ask in (bare.gap, bare.trend):
+        with pytest.raises(DataError, match="release date"):
+            ask()
+    with pytest.raises(DataError, match="weights"):
+        benchstitch.fit(suite().assign(date="2026-01-05"), draws=0).gap()
+    with pytest.raises(UsageError, match="window is empty"):
+        simulated.gap("2026-02-01", "2026-01-01")

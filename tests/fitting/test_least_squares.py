@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import approx_fprime
+
+from benchmarks.baseline import Baseline
+from benchstitch.errors import FitError
+from benchstitch.fitting import least_squares, newton
+from benchstitch.fitting.least_squares import fit_least_squares, solve
+from benchstitch.fitting.types import Scale, Scores
+
+seeds = st.integers(0, 2**32 - 1)
+
+
+def table(seed, models=25, benchmarks=7, density=0.7, noise=0.05):
+    stream = np.random.default_rng(seed)
+    taken = stream.random((models, benchmarks)) < density
+    taken[:, :3] = taken[:3] = True
+    unit, benchmark = np.nonzero(taken)
+    logit = stream.uniform(0.6, 2, benchmarks)[benchmark] * (
+        np.linspace(-2, 2, models)[unit] - stream.normal(0, 0.7, benchmarks)[benchmark]
+    )
+    score = (1 / (1 + np.exp(-logit)) + stream.normal(0, noise, len(unit))).clip(0, 1)
+    return Scores(unit, benchmark, score, models, benchmarks)
+
+
+def anchored(scores):
+    return Scale(((3, 130.0), (scores.units - 4, 150.0)))
+
+
+@given(seeds)
+def test_the_optimum_is_the_one_that_scipy_converges_to(seed):
+    scores = table(seed)
+    solution, baseline = solve(scores, anchored(scores), pinned=0), Baseline(scores, pinned=0)
+    theta, objective = baseline.converge(
+        solution.theta + np.random.default_rng(seed).normal(0, 0.02, len(solution.theta))
+    )
+    assert solution.objective == pytest.approx(objective, abs=1e-9)
+    assert solution.theta == pytest.approx(theta, abs=1e-4)
+
+
+@given(seeds)
+def test_parameters_that_press_on_their_bounds_still_reach_the_optimum(seed):
+    scores = table(seed)
+    backwards = Scores(
+        scores.unit,
+        scores.benchmark,
+        np.where(scores.benchmark == 2, 1 - scores.score, scores.score),
+        scores.units,
+        scores.benchmarks,
+    )
+    solution = solve(backwards, Scale(), pinned=0)
+    assert newton.SLOPE_MIN <= solution.theta[5] < 0.2
+    assert solution.objective <= Baseline(backwards, pinned=0).converge(solution.theta)[1] + 1e-9
+
+
+@given(seeds)
+def test_the_gradient_and_the_newton_step_match_finite_differences(seed):
+    scores, stream = table(seed, models=8, benchmarks=4), np.random.default_rng(seed)
+    rows = least_squares._rows(scores)._replace(weight=stream.integers(1, 3, len(scores.unit)).astype(float))
+    theta = solve(scores, Scale(), pinned=0).theta + stream.normal(0, 0.05, 16)
+    penalty, predicted, damping = np.full(16, 0.01), np.empty(len(scores.unit)), np.full(16, 0.5)
+
+    def evaluate(at):
+        gradient = np.empty(16)
+        return newton.evaluate(rows, at, penalty, predicted, gradient), gradient
+
+    hessian = approx_fprime(theta, lambda at: evaluate(at)[1], 1e-7)
+    assert 2 * evaluate(theta)[1] == pytest.approx(approx_fprime(theta, lambda at: evaluate(at)[0], 1e-7), abs=1e-5)
+    gradient, step = evaluate(theta)[1], np.empty(16)
+    factors = newton.Factors(np.empty((8, 8)), np.empty((len(predicted), 2)), np.empty(8))
+    assert newton.factorise(rows, theta, penalty, predicted, damping, 1.0, factors)
+    newton.newton_step(rows, factors, gradient, step)
+    assert step == pytest.approx(np.linalg.solve(hessian + np.diag(damping), -gradient), abs=1e-5)
+
+
+def test_a_draw_is_the_optimum_of_its_resampled_table():
+    scores = table(4, density=1.0)
+    central, count = solve(scores, Scale(), pinned=0).theta, len(scores.unit)
+    uniforms, drawn = np.random.default_rng(0).random((1, count)), np.empty((1, len(central)))
+    newton.refit_resampled(
+        least_squares._rows(scores), central, 1, np.tile([0, count], (count, 1)), uniforms, 1e-8, drawn
+    )
+    expected, _ = Baseline(scores, pinned=0, rows=(uniforms[0] * count).astype(int)).converge(central)
+    assert drawn[0] == pytest.approx(expected, abs=1e-4)
+
+
+def test_draws_stop_within_the_tolerance(monkeypatch):
+    scores = table(5, models=60, benchmarks=12)
+    usual = fit_least_squares(scores, anchored(scores), 0, draws=100).draws
+    monkeypatch.setattr(least_squares, "TOLERANCE", 1e-7)
+    tight = fit_least_squares(scores, anchored(scores), 0, draws=100).draws
+    assert np.nanmax(np.abs(usual.capability - tight.capability)) < 0.001
+
+
+@pytest.mark.parametrize("resample", ["within-model", "whole-table"])
+def test_one_seed_gives_the_same_draws_on_any_number_of_threads(monkeypatch, resample):
+    scores, drawn = table(1), []
+    for threads, seed in (("1", 7), ("2", 7), ("5", 7), ("2", 8)):
+        monkeypatch.setenv("BENCHSTITCH_THREADS", threads)
+        drawn.append(
+            fit_least_squares(
+                scores, anchored(scores), 0, draws=45, seed=seed, resample=resample
+            ).draws.capability.tobytes()
+        )
+    assert drawn[0] == drawn[1] == drawn[2] != drawn[3]
+
+
+def test_what_a_draw_lacks_is_missing_and_not_pulled_to_zero():
+    scores = table(2, benchmarks=5, density=0.05)
+    fit = fit_least_squares(scores, anchored(scores), 0, draws=300, resample="whole-table")
+    assert np.isnan(fit.draws.capability).any()
+    assert np.array_equal(np.isnan(fit.draws.slope), np.isnan(fit.draws.difficulty))
+    assert np.isnan(fit.draws.slope[:, 3:]).any()
+    assert (fit.draws.capability[:, 3] == 130).all()
+    assert fit.diagnostics["redrawn"] > 0
+    assert (fit.capability_low <= fit.estimate.capability).all()
+
+
+def test_a_model_in_the_wrong_basin_is_moved_to_the_right_one():
+    # Two steep benchmarks say "weak" and three say "strong", with a ridge between them.
+    theta = np.array([-3, 8, -3, 8, 3, 8, 3, 8, 3, 8, -3.0])
+    scores = Scores(np.zeros(5, int), np.arange(5), np.full(5, 0.5), 1, 5)
+    assert least_squares._leave_wrong_basins(scores, theta)
+    assert theta[-1] == pytest.approx(3, abs=0.01)
+    assert not least_squares._leave_wrong_basins(scores, theta)
+
+
+def test_without_anchors_the_scale_has_mean_100_and_deviation_15():
+    capability = fit_least_squares(table(3), Scale(), 0, draws=0).estimate.capability
+    assert (capability.mean(), capability.std()) == pytest.approx((100, 15))
+
+
+def test_anchors_the_wrong_way_round_are_an_error():
+    with pytest.raises(FitError, match="Swap"):
+        solve(table(0), Scale(((3, 150.0), (20, 130.0))), pinned=0)
+
+
+def test_a_fit_that_does_not_converge_raises(monkeypatch):
+    monkeypatch.setattr(newton, "minimise", lambda *_: np.nan)
+    with pytest.raises(FitError, match="did not converge"):
+        solve(table(0), Scale(), pinned=0)

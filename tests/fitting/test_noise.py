@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from benchstitch.fitting.bands import learn_bands
+from benchstitch.fitting.curves import predict
+from benchstitch.fitting.least_squares import solve
+from benchstitch.fitting.mixed import Blocks, SharedEffect, diagonal
+from benchstitch.fitting.noise import Noise, measure_noise
+from benchstitch.fitting.residuals import Traits, forecast
+from benchstitch.fitting.types import Parameters, Scale, Scores
+
+
+def beta_table(stream, sigma, models=400):
+    unit, benchmark = np.divmod(np.arange(models * len(sigma)), len(sigma))
+    mean = predict(stream.normal(0, 1.2, models)[unit], np.linspace(-1, 1, len(sigma))[benchmark], np.ones(1))
+    concentration = 1 / (4 * sigma[benchmark] ** 2) - 1
+    return Scores(
+        unit, benchmark, stream.beta(mean * concentration, (1 - mean) * concentration), models, len(sigma)
+    ), mean
+
+
+def test_each_benchmarks_noise_is_recovered():
+    sigma = np.linspace(0.05, 0.1, 12)
+    scores, _ = beta_table(np.random.default_rng(0), sigma)
+    noise = measure_noise(scores, solve(scores, Scale(), 0).published)
+    assert noise.sigma == pytest.approx(sigma, rel=0.15)
+    assert noise.floor < 0.2
+
+
+def test_bands_hold_new_scores_nine_times_in_ten_and_stay_in_range():
+    stream, sigma = np.random.default_rng(1), np.full(10, 0.15)
+    (old, old_mean), (new, mean) = beta_table(stream, sigma), beta_table(stream, sigma)
+    bands = learn_bands(old.score, old_mean, old.benchmark, Noise(sigma, 0.02))
+    low, high = bands.around(mean, new.benchmark)
+    assert np.mean((low <= new.score) & (new.score <= high)) == pytest.approx(0.9, abs=0.02)
+    assert 0 <= low.min() < high.max() <= 1
+    doubtful = bands.around(mean, new.benchmark, confidence=(0 * mean, mean))
+    assert (doubtful[0] < 1e-9).all()
+    assert doubtful[1] == pytest.approx(high)
+
+
+@pytest.mark.parametrize("most_rows", [3000, 150])
+def test_a_labs_habit_on_a_benchmark_is_carried_to_its_model_that_has_not_run_it(monkeypatch, most_rows):
+    monkeypatch.setattr("benchstitch.fitting.residuals.MOST_ROWS", most_rows)
+    models, benchmarks = 60, 6
+    fitted = Parameters(np.linspace(-1, 1, models), np.zeros(benchmarks), np.ones(benchmarks))
+    unit, benchmark = np.divmod(np.arange(models * benchmarks), benchmarks)
+    lab = np.arange(models) % 2
+    score = predict(fitted.capability[unit], np.zeros(1), np.ones(1)) + (benchmark == 0) * np.where(
+        lab[unit], 0.1, -0.1
+    )
+    scores = Scores(unit, benchmark, score, models, benchmarks).select(~((benchmark == 0) & np.isin(unit, [30, 31])))
+    traits = Traits(lab, np.zeros(models), [[f"line{model}"] for model in range(models)], np.zeros((benchmarks, 0)))
+    shift = 0.1 * forecast(scores, fitted, Noise(np.full(benchmarks, 0.1), 1e3), traits).shift
+    assert -0.11 < shift[30, 0] < -0.05 < 0.05 < shift[31, 0] < 0.11
+
+
+def test_the_sparse_algebra_is_the_dense_one():
+    group, own = np.array([0, 1, 0, 2, 1, 0]), np.array([1.0, 2, 3, 1, 2, 0.5])
+    covariance = 1.7 * (group[:, None] == group) + np.diag(own)
+    precision = SharedEffect(group, 1.7, own).weigh(diagonal(np.ones(6)))
+    assert precision.toarray() == pytest.approx(np.linalg.inv(covariance))
+    assert Blocks(group).map(np.linalg.inv, precision).toarray() == pytest.approx(covariance)

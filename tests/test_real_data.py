@@ -1,0 +1,128 @@
+"""The right answers for Epoch's data, computed independently of this project."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import spearmanr
+
+import benchstitch
+from benchstitch.analysis.validation import held_out, report
+from benchstitch.progress import SILENT
+
+
+@pytest.fixture(scope="module")
+def expected(shared):
+    return lambda name, key: (
+        pd.read_csv(shared / "expected" / f"{name}.csv", keep_default_na=False).set_index(key).sort_index()
+    )
+
+
+@pytest.fixture(scope="module")
+def published_input(shared, tmp_path_factory):
+    folder = shared / "data" / "2026-08-11"
+    return benchstitch.build(
+        folder / "eci_benchmarks.csv", tmp_path_factory.mktemp("published"), models=folder / "eci_scores.csv"
+    )
+
+
+def test_the_fit_input(august, expected):
+    ours = august.data.model_results.set_index(["model", "benchmark"])["score"].sort_index()
+    pd.testing.assert_series_equal(
+        ours, expected("2026-08-17-fit-input", ["model", "benchmark"])["score"], atol=1e-9, rtol=0
+    )
+
+
+def test_models_and_curves(august, expected):
+    models, curves = (
+        august.board(models=True).table.set_index("model").sort_index(),
+        expected("2026-08-17-benchmarks", "benchmark"),
+    )
+    pd.testing.assert_series_equal(models["eci"], expected("2026-08-17-models", "model")["eci"], atol=0.01, rtol=0)
+    ours = august.benchmarks().set_index("benchmark").sort_index()
+    pd.testing.assert_series_equal(ours["difficulty"], curves["difficulty"], atol=0.01, rtol=0)
+    pd.testing.assert_series_equal(ours["slope"], curves["slope"], atol=0, rtol=0.001)
+    assert august.summary.diagnostics["objective"] == pytest.approx(13.3922755786, abs=1e-8)
+
+
+def test_variants_and_the_line_up(august, expected):
+    theirs = expected("2026-08-17-variants", "variant")
+    ours = august.board(all=True).table.set_index("variant").sort_index()
+    pd.testing.assert_frame_equal(ours[theirs.columns], theirs, atol=0.01, rtol=0)
+    assert ours["name"].is_unique
+    assert sorted(august.board().table["variant"]) == expected("2026-08-17-line-up", "variant").index.tolist()
+
+
+def test_epochs_published_scores(shared, published_input, expected):
+    theirs = pd.read_csv(shared / "data" / "2026-08-11" / "eci_scores.csv").set_index("Model")
+    ours = published_input.board(models=True).table.set_index("model").sort_index()
+    pd.testing.assert_series_equal(ours["eci"], expected("2026-08-11-models", "model")["eci"], atol=0.01, rtol=0)
+    apart = (ours["eci"] - theirs["eci"]).abs()
+    assert apart.notna().all()
+    assert apart.mean() <= 0.03
+    assert apart.max() <= 0.25
+    assert (
+        0.95 <= ((ours["eci_high"] - ours["eci_low"]) / (theirs["eci_ci_high"] - theirs["eci_ci_low"])).median() <= 1.10
+    )
+
+
+def test_the_gap_of_may(shared, tmp_path):
+    data = shared / "data"
+    options = {"models": data / "2026-08-17" / "benchmark_data.zip", "resample": "whole-table"}
+    gap = benchstitch.build(data / "2026-05-13" / "eci_benchmarks.csv", tmp_path, **options).gap(
+        "2026-01-01", "2026-05-28"
+    )
+    assert gap.vertical == pytest.approx(8.46, abs=0.05)
+    assert gap.months_strict == pytest.approx(7.99, abs=0.1)
+    assert 5.4 <= gap.months_plausible <= 6.6
+    assert len(gap.table) == 148
+
+
+def test_the_correlations_of_january(shared, tmp_path):
+    source = shared / "data" / "2026-01-01" / "eci_benchmarks.csv"
+    found = benchstitch.build(source, tmp_path, draws=0).correlations()
+    assert len(found.benchmarks) == 16
+    assert (found.median, found.median_within, found.median_across) == pytest.approx((0.694, 0.774, 0.707), abs=0.005)
+    assert found.median_with_index == pytest.approx(0.91, abs=0.02)
+    wide = pd.read_csv(source).pivot_table("performance", "model", "benchmark", "max")
+    for pair in found.table.itertuples():
+        both = wide[[pair.benchmark_a, pair.benchmark_b]].dropna()
+        assert (pair.models, pair.spearman) == pytest.approx((len(both), spearmanr(both).statistic))
+
+
+def test_held_out_scores_and_their_bands(published_input):
+    found = {
+        name: (plain, ours)
+        for name, plain, ours, _ in held_out.summarise(held_out.cross_validated(published_input.data, 0))
+    }
+    rmse, overall, low, width = found.values()
+    assert rmse[1] <= 0.083 < rmse[0]
+    assert 0.87 <= min(overall) <= max(overall) <= 0.93
+    assert min(low) >= 0.85
+    assert max(width) <= 0.30
+
+
+def test_thinning(august):
+    share = {name: ours / plain for _, name, plain, ours, _ in report.thinning_rows(august.data, 0, 20, SILENT)}
+    assert share["1 kept, with siblings"] <= 0.50
+    assert share["2 kept, with siblings"] <= 0.65
+    assert share["1 kept, all variants"] <= 0.55
+
+
+def test_every_variants_raw_scores_place_it_where_it_stands(august):
+    rows = august.data.variant_results.merge(august.data.benchmarks[["benchmark", "scale"]])
+    quoted = rows.assign(model=rows["variant"], score=(100 * rows["raw"] * rows["scale"]).map("{:.10f}%".format))
+    placed = august.place(quoted[["model", "benchmark", "score"]]).table.set_index("name")["eci"]
+    assert placed[august.data.variants["variant"]].to_numpy() == pytest.approx(august.data.variants["eci"], abs=1e-4)
+
+
+def test_the_open_llm_leaderboard_agrees_with_its_own_average(shared, tmp_path):
+    source = shared / "data" / "other" / "open-llm-leaderboard-v2.csv"
+    snapshot = benchstitch.build(
+        source, tmp_path, columns=["IFEval", "BBH", "MATH Lvl 5", "GPQA", "MUSR", "MMLU-PRO"], draws=20
+    )
+    table = pd.read_csv(source)
+    average = table.groupby("Model")[table.columns[2]].max()
+    ours = snapshot.board(models=True).table.set_index("model")["eci"]
+    assert spearmanr(ours, average.reindex(ours.index), nan_policy="omit").statistic >= 0.97
+    assert snapshot.summary.scale.name == "index"
+    assert np.isfinite(ours).all()
