@@ -12,9 +12,10 @@ from benchstitch.analysis.method_changes import method_changes
 from benchstitch.analysis.show import ranked_variants
 from benchstitch.fitting.placing import place
 from benchstitch.numbering import number
+from benchstitch.ranking.variants import variant_ids
 from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import fractions, rescale
-from benchstitch.wording import counted
+from benchstitch.wording import counted, listing
 
 CHANGES = ("entered", "left", "became ranked", "became provisional", "changed place")
 VISIBLE_MOVE = 0.05
@@ -25,7 +26,8 @@ _FIELDS = ["name", "model", "eci", "ranked", "rank"]
 class Diff(Answer):
     """`table` has every variant of either snapshot, and `models` every pooled model.
 
-    `move` is `from_results` + `from_curves`. Ranks are those of the default board.
+    `move` is `from_results` + `from_curves`. Ranks are those of the default board. A variant that
+    left because its results went to a sibling names that sibling in `folded_into`.
     """
 
     TABLE_KEY: ClassVar[str] = "variants"
@@ -72,17 +74,35 @@ def _side(data: SnapshotData, unit: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     return ranked_variants(data).assign(rank=lambda table: table["board_rank"]), data.variant_results
 
 
-def _moves(old: SnapshotData, new: SnapshotData, unit: str) -> pd.DataFrame:
+def _renames(old_names: pd.Series, new_names: pd.Series) -> dict[str, str]:
+    """Pairs a name that has gone with one that has come, where both have the same label in the index."""
+    gone, came = old_names[~old_names.isin(new_names)], new_names[~new_names.isin(old_names)]
+    pairs = gone.to_frame("old").join(came.rename("new"), how="inner").drop_duplicates("old").drop_duplicates("new")
+    return dict(zip(pairs["old"], pairs["new"], strict=True))
+
+
+def _renamed(names: pd.Series, renames: dict[str, str]) -> pd.Series:
+    return names.mask(names.isin(renames), names.map(renames))
+
+
+def _renamed_models(old: SnapshotData, new: SnapshotData) -> dict[str, str]:
+    """A model whose versions now go by another name is still that model."""
+    return _renames(old.versions.set_index("version")["model"], new.versions.set_index("version")["model"])
+
+
+def _renamed_variants(old: SnapshotData, new: SnapshotData, models: dict[str, str]) -> dict[str, str]:
+    """Ids that would be aliases within one snapshot are one variant across two."""
+    before = old.versions.assign(model=_renamed(old.versions["model"], models))
+    both = pd.concat([before, new.versions], ignore_index=True)
+    variants = both["variant"].set_axis(variant_ids(both))
+    return _renames(variants.iloc[: len(before)], variants.iloc[len(before) :])
+
+
+def _moves(old: SnapshotData, new: SnapshotData, unit: str, renames: dict[str, str]) -> pd.DataFrame:
     (before, old_rows), (after, new_rows) = _side(old, unit), _side(new, unit)
-    if unit == "variant":
-        # A variant whose shortest id changed is still that variant.
-        was, now = listed_ids(old.variants, "aliases"), listed_ids(new.variants, "aliases")
-        renamed = dict(zip(was.index, was, strict=True)) | dict(zip(now, now.index, strict=True))
-        gone, came = set(before[unit]) - set(after[unit]), set(after[unit]) - set(before[unit])
-        renamed = {key: value for value, key in {v: k for k, v in renamed.items() if k in gone and v in came}.items()}
-        before, old_rows = before.replace({unit: renamed}), old_rows.replace({unit: renamed})
+    before, old_rows = (rows.assign(**{unit: _renamed(rows[unit], renames)}) for rows in (before, old_rows))
     before, after = (side.set_index(side[unit].rename(None))[_FIELDS] for side in (before, after))
-    both = before.join(after, how="outer", lsuffix="_old", rsuffix="_new")
+    both = before.add_suffix("_old").join(after.add_suffix("_new"), how="outer")
     move = both["eci_new"] - both["eci_old"]
     own = (_on_curves(new_rows, unit, new, new) - _on_curves(old_rows, unit, old, new)).reindex(both.index)
     own = own.fillna(move).where(move.notna())  # where no old result still has a curve, the results are all new
@@ -129,23 +149,34 @@ def _result_changes(old: SnapshotData, new: SnapshotData) -> pd.DataFrame:
     )
 
 
-def diff(old: SnapshotData, new: SnapshotData) -> Diff:
-    def only(first: pd.Series, second: pd.Series) -> tuple[str, ...]:
-        return tuple(first[~first.isin(second)].unique())
+def _only_in(first: pd.Series, second: pd.Series) -> tuple[str, ...]:
+    return tuple(first[~first.isin(second)].unique())
 
+
+def diff(old: SnapshotData, new: SnapshotData) -> Diff:
+    renames, changes = _renamed_models(old, new), method_changes(old.summary, new.summary)
     old_models, new_models = (data.variants.sort_values("eci", ascending=False)["model"] for data in (old, new))
-    changes = method_changes(old.summary, new.summary)
-    warning = f"A break: {'; '.join(changes)}. The part from the curves includes that change."
+    old_models = _renamed(old_models, renames)
+    variants, folded = (
+        _moves(old, new, "variant", _renamed_variants(old, new, renames)),
+        listed_ids(new.variants, "folded"),
+    )
+    receivers = dict(zip(folded, folded.index, strict=True))
+    notes = []
+    if changes:
+        notes.append(f"A break: {'; '.join(changes)}. The part from the curves includes that change.")
+    if renames:
+        notes.append(f"Renamed: {listing((f'{was} to {now}' for was, now in renames.items()), 20)}.")
     return Diff(
-        table=_moves(old, new, "variant"),
-        notes=(warning,) if changes else (),
+        table=variants.assign(folded_into=[receivers.get(variant, "") for variant in variants["variant"]]),
+        notes=tuple(notes),
         old=old.id,
         new=new.id,
         method_break=tuple(changes),
-        new_models=only(new_models, old_models),
-        gone_models=only(old_models, new_models),
-        new_benchmarks=only(new.benchmarks["benchmark"], old.benchmarks["benchmark"]),
-        gone_benchmarks=only(old.benchmarks["benchmark"], new.benchmarks["benchmark"]),
-        models=_moves(old, new, "model").drop(columns="name"),
+        new_models=_only_in(new_models, old_models),
+        gone_models=_only_in(old_models, new_models),
+        new_benchmarks=_only_in(new.benchmarks["benchmark"], old.benchmarks["benchmark"]),
+        gone_benchmarks=_only_in(old.benchmarks["benchmark"], new.benchmarks["benchmark"]),
+        models=_moves(old, new, "model", renames).drop(columns="name"),
         results=_result_changes(old, new),
     )

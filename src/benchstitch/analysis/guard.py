@@ -13,6 +13,7 @@ from benchstitch.wording import listing
 WHOLE_KEPT, PART_KEPT = 0.8, 0.5
 # A part smaller than this may come and go.
 SMALLEST_PART = 5
+# How many times larger or smaller a benchmark's typical result may become.
 UNIT_SLIP = 3.0
 _COLUMNS = {
     "date": "release date",
@@ -29,9 +30,11 @@ def _counts(old: pd.DataFrame, new: pd.DataFrame, in_index: pd.Series) -> Iterat
         yield f"the results fell from {len(old):,} to {len(new):,}"
     before = old["benchmark"].value_counts()
     after = new["benchmark"].value_counts().reindex(before.index, fill_value=0)
+    # A benchmark may leave the index, but one that stays in it keeps its results.
+    thinned = before[(before >= SMALLEST_PART) & (after < PART_KEPT * before) & before.index.isin(in_index)]
     if (after > 0).mean() < WHOLE_KEPT:
         yield f"only {(after > 0).sum()} of its {len(before)} benchmarks remain"
-    elif len(thinned := before[(before >= SMALLEST_PART) & (after < PART_KEPT * before) & before.index.isin(in_index)]):
+    elif len(thinned):
         yield "results fell on " + listing((f"{name} ({before[name]} to {after[name]})" for name in thinned.index), 4)
 
 
@@ -45,13 +48,16 @@ def _blank_columns(old: pd.DataFrame, new: pd.DataFrame) -> Iterator[str]:
             yield f"the {spelled} column went blank ({before:,} values to {after:,})"
 
 
+def _best_shares(rows: pd.DataFrame, benchmarks: pd.DataFrame) -> pd.Series:
+    """Each version's best result on each benchmark, as a share of its ceiling, whose unit can slip too."""
+    ceiling = rows["benchmark"].map(benchmarks.set_index("benchmark")["ceiling"]).astype(float)
+    return (fractions(rows, benchmarks) / ceiling).groupby([rows["benchmark"], rows["version"]]).max()
+
+
 def _unit_slips(
     old: pd.DataFrame, old_benchmarks: pd.DataFrame, new: pd.DataFrame, new_benchmarks: pd.DataFrame
 ) -> Iterator[str]:
-    before, after = (
-        fractions(rows, benchmarks).groupby([rows["benchmark"], rows["version"]]).max()
-        for rows, benchmarks in ((old, old_benchmarks), (new, new_benchmarks))
-    )
+    before, after = _best_shares(old, old_benchmarks), _best_shares(new, new_benchmarks)
     ratio = (after / before[before > 0]).dropna().groupby("benchmark").median()
     slipped = set(ratio.index[(ratio > UNIT_SLIP) | (ratio < 1 / UNIT_SLIP)])
     was, now = (

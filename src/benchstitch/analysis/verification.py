@@ -1,20 +1,33 @@
 """Whether a recomputed snapshot agrees with the stored one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
+import msgspec
 import numpy as np
 import pandas as pd
 
 from benchstitch.analysis.answer import Answer
 from benchstitch.snapshot import ARRAYS, TABLES, SnapshotData
+from benchstitch.tables import BENCHMARKS, RESULTS, VERSIONS
 
-# Numbers agree within this, or within this share of their size.
-TOLERANCE, RELATIVE_TOLERANCE = 0.01, 1e-4
+# For a place on the scale, as a share of the models' standard deviation: 0.01 points of ECI.
+POINT_TOLERANCE = 0.0005
+# For any other fitted number, as a share of its size or of 1, whichever is larger.
+TOLERANCE = 0.001
 # Rounding on another processor can tip one sample past another.
-RANK_BOUND_TOLERANCE = 1
+RANK_BOUND_TOLERANCE, CHANCE_TOLERANCE = 1, 0.005
 # A sampler on another processor or library takes another path to the same posterior.
-SAMPLING_TOLERANCE = 0.15  # of a model's interval, which is about half a posterior standard deviation
+SAMPLING_TOLERANCE = 0.15  # of a score's interval, which is about half a posterior standard deviation
+
+_IN_POINTS = ("eci", "difficulty", "capability", "step", "shared_step", "move_without")
+# No fit touches these, so they agree exactly on any machine.
+_UNFITTED = {*RESULTS, *VERSIONS, *BENCHMARKS} | {
+    *("score", "raw_min", "raw_max", "variant", "name", "aliases", "folded", "domain", "model_use", "variant_use"),
+    *("fate", "models", "benchmarks", "borrowed", "anchor", "new", "effort", "lower", "higher"),
+    *("ranked", "ranked_strict", "missing_areas", "missing_areas_strict"),
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,49 +41,112 @@ class Verification(Answer):
     tolerance: str
 
 
-def _apart(stored: np.ndarray, recomputed: np.ndarray, tolerance: float | np.ndarray) -> tuple[float, bool]:
-    if stored.shape != recomputed.shape:
+class _Check(NamedTuple):
+    part: str
+    largest_difference: float
+    differing: list[str]
+
+
+def _allowed(name: str, values: np.ndarray, spread: float) -> float | np.ndarray:
+    """How far the numbers in this column or array may be from `values`."""
+    if name in _UNFITTED or name == "rank":
+        return 0.0
+    if name in ("rank_low", "rank_high"):
+        return RANK_BOUND_TOLERANCE
+    if name == "p_first":
+        return CHANCE_TOLERANCE
+    if name.startswith(_IN_POINTS):
+        return POINT_TOLERANCE * spread
+    return np.asarray(TOLERANCE * np.fmax(np.abs(values), 1))
+
+
+def _apart(stored: np.ndarray, recomputed: np.ndarray, allowed: float | np.ndarray) -> tuple[float, bool]:
+    """The largest difference, and whether each is allowed."""
+    if stored.shape != recomputed.shape or stored.dtype.kind != "f":
         return np.nan, False
     stored, recomputed = stored.astype(float), recomputed.astype(float)
-    close = np.isclose(stored, recomputed, RELATIVE_TOLERANCE, tolerance, equal_nan=True)
+    close = np.isclose(stored, recomputed, 0, allowed, equal_nan=True)
     return float(np.nanmax(np.abs(stored - recomputed), initial=0.0)), bool(close.all())
 
 
-def _compare_tables(stored: pd.DataFrame, recomputed: pd.DataFrame) -> tuple[float, list[str]]:
-    """The largest difference, and the columns that differ."""
+def _compare_tables(part: str, stored: pd.DataFrame, recomputed: pd.DataFrame, spread: float) -> _Check:
     if stored.shape != recomputed.shape or not stored.columns.equals(recomputed.columns):
-        return np.nan, ["its rows or columns"]
+        return _Check(part, np.nan, ["its rows or columns"])
     largest, differing = 0.0, []
     for name in stored.columns:
-        if stored[name].dtype.kind in "fi":
-            tolerance = RANK_BOUND_TOLERANCE if name in ("rank_low", "rank_high") else TOLERANCE
+        if stored[name].dtype.kind in "fi" and recomputed[name].dtype.kind in "fi":
             before, after = (side[name].astype(float).to_numpy() for side in (stored, recomputed))
-            difference, same = _apart(before, after, tolerance)
+            difference, same = _apart(before, after, _allowed(name, after, spread))
             largest = max(largest, difference)
         else:
             same = stored[name].astype("str").equals(recomputed[name].astype("str"))
         if not same:
             differing.append(name)
-    return largest, differing
+    return _Check(part, largest, differing)
+
+
+def _same_facts(stored: Any, recomputed: Any) -> bool:
+    match stored, recomputed:
+        case dict(), dict():
+            return stored.keys() == recomputed.keys() and all(
+                _same_facts(stored[key], recomputed[key]) for key in stored
+            )
+        case tuple(), tuple():
+            return len(stored) == len(recomputed) and all(map(_same_facts, stored, recomputed))
+        case float(), float():
+            return bool(np.isclose(stored, recomputed, TOLERANCE, TOLERANCE, equal_nan=True))
+    return bool(stored == recomputed)
+
+
+def _compare_summaries(stored: SnapshotData, recomputed: SnapshotData, skipped: tuple[str, ...]) -> _Check:
+    before, after = (msgspec.to_builtins(data.summary) for data in (stored, recomputed))
+    differing = [name for name in after if name not in skipped and not _same_facts(before[name], after[name])]
+    return _Check("manifest", np.nan, differing)
+
+
+def _to_rounding(stored: SnapshotData, recomputed: SnapshotData, *, same_environment: bool) -> Iterator[_Check]:
+    spread = recomputed.summary.scale.spread
+    # Another release may word its notes otherwise.
+    yield _compare_summaries(stored, recomputed, () if same_environment else ("notes",))
+    for name in TABLES:
+        yield _compare_tables(name, getattr(stored, name), getattr(recomputed, name), spread)
+    for name in ARRAYS:
+        values = getattr(recomputed, name)
+        difference, same = _apart(getattr(stored, name), values, _allowed(name, values, spread))
+        yield _Check(name, difference, [] if same else ["its values"])
+
+
+def _to_sampling_noise(stored: SnapshotData, recomputed: SnapshotData) -> Iterator[_Check]:
+    spread = recomputed.summary.scale.spread
+    sampled = ("scale", "noise_floor", "diagnostics", "shrinkage", "agreement", "notes")
+    yield _compare_summaries(stored, recomputed, sampled)
+    for name in ("results", "versions", "benchmarks", "models", "variants", "domains"):
+        before, after = (getattr(data, name) for data in (stored, recomputed))
+        unfitted = list(after.columns[after.columns.isin(_UNFITTED)])
+        check = _compare_tables(name, before.filter(unfitted), after[unfitted], spread)
+        if "eci" in after and not check.differing:
+            width = (after["eci_high"] - after["eci_low"]).fillna(0).to_numpy()
+            allowed = SAMPLING_TOLERANCE * width + POINT_TOLERANCE * spread
+            difference, same = _apart(before["eci"].to_numpy(), after["eci"].to_numpy(), allowed)
+            check = _Check(name, difference, [] if same else ["eci"])
+        yield check
 
 
 def verification(stored: SnapshotData, recomputed: SnapshotData, *, files: int, same_environment: bool) -> Verification:
-    checks = []
     if stored.summary.settings.method == "bayes" and not same_environment:
-        tolerance = f"sampling noise: {SAMPLING_TOLERANCE:.0%} of each pooled model's interval"
-        columns = ["version", "benchmark", "raw", "score", "model_use", "variant_use"]
-        checks.append(("results", *_compare_tables(stored.results[columns], recomputed.results[columns])))
-        allowed = SAMPLING_TOLERANCE * (stored.models["eci_high"] - stored.models["eci_low"]).fillna(0).to_numpy()
-        difference, same = _apart(stored.fitted.capability, recomputed.fitted.capability, allowed + TOLERANCE)
-        checks.append(("models", difference, [] if same else ["eci"]))
+        checks = _to_sampling_noise(stored, recomputed)
+        tolerance = (
+            f"{SAMPLING_TOLERANCE:.0%} of each score's interval, as the sampler ran on another processor or "
+            "library. What no fit touches must agree exactly; curves, draws and ranks are held to their checksums alone"
+        )
     else:
-        tolerance = f"{TOLERANCE} on every number, or {RELATIVE_TOLERANCE:.2%} of it; text and counts exactly"
-        checks += [(name, *_compare_tables(getattr(stored, name), getattr(recomputed, name))) for name in TABLES]
-        for name in ARRAYS:
-            difference, same = _apart(getattr(stored, name), getattr(recomputed, name), TOLERANCE)
-            checks.append((name, difference, [] if same else ["its values"]))
+        checks = _to_rounding(stored, recomputed, same_environment=same_environment)
+        tolerance = (
+            f"{POINT_TOLERANCE * recomputed.summary.scale.spread:.2g} points on the scale and {TOLERANCE:g} on other "
+            "fitted numbers; inputs, text, counts and ranks must agree exactly"
+        )
     table = pd.DataFrame(
-        {"part": name, "ok": not differing, "largest_difference": difference, "differs_in": ", ".join(differing)}
-        for name, difference, differing in checks
+        {"part": part, "ok": not differing, "largest_difference": difference, "differs_in": ", ".join(differing)}
+        for part, difference, differing in checks
     )
     return Verification(table=table, ok=bool(table["ok"].all()), files=files, tolerance=tolerance)

@@ -1,54 +1,83 @@
-"""Getting a build's source and the hub's tags, from the network or from what is already here."""
+"""Getting a build's source and the hub's tags, from the network or from what is already here.
+
+The HTTP client is imported only where it is used, so that a local build does not load it.
+"""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from benchstitch.errors import DataError, DownloadError
+import msgspec
+
+from benchstitch.errors import DataError, DownloadError, StoreError
 from benchstitch.progress import Progress
+from benchstitch.settings import Settings
 from benchstitch.sources.files import load
-from benchstitch.sources.tags import SHIPPED_TAGS_DATE, shipped_tags
-from benchstitch.store.store import Store
-from benchstitch.tables import InputFile
+from benchstitch.sources.tags import SHIPPED_TAGS_DATE, is_hub_script, shipped_tags
+from benchstitch.store.codec import sha256
+from benchstitch.store.store import Store, describe
+from benchstitch.tables import InputFile, Role
 
 SHIPPED = f"the copy that ships with benchstitch, recorded in {SHIPPED_TAGS_DATE}"
 
 
-def is_url(source: str | Path) -> bool:
-    return isinstance(source, str) and bool(re.match("https?://", source, re.IGNORECASE))
+@dataclass(frozen=True)
+class Source:
+    file: InputFile
+    url: str = ""  # without anything secret; "" for a local source
+    etag: str | None = None
+    hub_url: str | None = None  # the hub that goes with it, where one is known
 
 
-def fetch_source(source: str | Path, store: Store, key: str, progress: Progress) -> tuple[InputFile, str | None]:
-    """The source and its ETag. `key` tells whether the store's last download was of the same thing."""
-    if not is_url(source):
-        return load(source), None
-    from benchstitch.sources.download import download  # loads the HTTP client
+def download_key(source: str | Path | None, settings: Settings, side_files: Mapping[Role, InputFile]) -> str:
+    """What an ETag is kept under.
 
-    last = store.last_download(key)
-    found = download(str(source), etag=last[0] if last else None, progress=progress)
-    if found is not None:
-        return found.file, found.etag
-    if last is None:
+    After a 304 the archive stands in for the download, and it may hold an earlier packing that is
+    known to be equivalent only under these settings and side files.
+    """
+    described = {role: describe(file) for role, file in side_files.items()}
+    return sha256(msgspec.json.encode([ascii(source), settings, described]))
+
+
+def fetch_source(source: str | Path | None, store: Store, key: str, progress: Progress) -> Source:
+    if source is not None and not (isinstance(source, str) and re.match("https?://", source, re.IGNORECASE)):
+        return Source(load(source))
+    from benchstitch.sources.download import EPOCH_HUB_URL, EPOCH_ZIP_URL, download, public_url
+
+    url = str(source or EPOCH_ZIP_URL)
+    etag, file = store.last_download(key) or (None, None)
+    if found := download(url, etag=etag, progress=progress):
+        etag, file = found.etag, found.file
+    elif file is None:
         raise DownloadError("The server says that nothing has changed, but nothing was downloaded before.")
-    progress.note("The server says that the source has not changed.")
-    return last[1], last[0]
+    else:
+        progress.note("The server says that the source has not changed.")
+    return Source(file, public_url(url), etag, EPOCH_HUB_URL if url == EPOCH_ZIP_URL else None)
 
 
-def last_good_tags(store: Store) -> tuple[InputFile, str]:
+def _last_good_tags(store: Store) -> tuple[InputFile, str]:
     for folder in reversed(store.folders()):
-        hub = folder.manifest.origin.inputs.get("hub")
-        if hub and (tags := store.archived(hub)) != shipped_tags():
-            return tags, f"the last good tags, archived with snapshot {folder.id}"
+        with suppress(StoreError):  # an earlier snapshot's tags are better than none
+            hub = folder.manifest.origin.inputs.get("hub")
+            if hub and is_hub_script(tags := store.archived(hub)):
+                return tags, f"the last good tags, archived with snapshot {folder.id}"
     return shipped_tags(), SHIPPED
 
 
-def fetch_tags(hub_url: str, store: Store, progress: Progress) -> tuple[InputFile, str]:
+def fetch_tags(hub_url: str | None, source: Source, store: Store, progress: Progress) -> tuple[InputFile, str]:
     """The hub's tags and a phrase that says where they came from. The coverage rule never goes without."""
-    from benchstitch.sources.download import public_url  # loads the HTTP client
+    hub_url = hub_url or source.hub_url
+    if not hub_url:
+        # A local file gives the same numbers whatever the store holds.
+        return _last_good_tags(store) if source.url else (shipped_tags(), SHIPPED)
+    from benchstitch.sources.download import public_url
     from benchstitch.sources.hub_crawl import fetch_hub_script
 
     try:
         return fetch_hub_script(hub_url, progress=progress), f"the hub at {public_url(hub_url)}"
     except (DownloadError, DataError) as error:
-        tags, origin = last_good_tags(store)
+        tags, origin = _last_good_tags(store)
         progress.note(f"Warning: the hub failed, so the tags are {origin}. {error}")
         return tags, f"{origin}, as the hub failed"

@@ -1,8 +1,12 @@
 """A snapshot as files, and back. docs/snapshot-format.md describes the format."""
 
+import datetime
 import gzip
 import hashlib
 import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +22,8 @@ from benchstitch.tables import as_list
 FORMAT = 1
 MANIFEST, CHECKSUMS, SCORES = "manifest.json", "SHA256SUMS", "scores.json.gz"
 SCORE_COLUMNS = ["eci", "eci_low", "eci_high", "benchmarks", "rank"]
+# What gzip, msgspec, NumPy and pandas raise when a file holds something other than it should.
+_MALFORMED = (OSError, EOFError, zlib.error, msgspec.DecodeError, ValueError, TypeError, KeyError)
 
 
 class _Format(msgspec.Struct):
@@ -61,15 +67,19 @@ def _scores(data: SnapshotData) -> dict[str, dict[str, list[Any]]]:
     }
 
 
-def encode(data: SnapshotData, origin: Origin) -> dict[str, bytes]:
-    counts = {
+def _counts(data: SnapshotData) -> dict[str, int]:
+    return {
         "models": len(data.models),
         "variants": len(data.variants),
         "ranked": int(data.variants["ranked"].sum()),
         "benchmarks": len(data.benchmarks),
         "results": len(data.model_results),
     }
-    files = {MANIFEST: msgspec.json.format(msgspec.json.encode(Manifest(FORMAT, data.summary, origin, counts)))}
+
+
+def encode(data: SnapshotData, origin: Origin) -> dict[str, bytes]:
+    manifest = Manifest(FORMAT, data.summary, origin, _counts(data))
+    files = {MANIFEST: msgspec.json.format(msgspec.json.encode(manifest))}
     files |= {f"{name}.json.gz": _packed(encode_table(getattr(data, name))) for name in TABLES}
     files[SCORES] = _packed(_scores(data))
     for name in ARRAYS:
@@ -86,10 +96,21 @@ class SnapshotFolder:
     def __init__(self, path: Path) -> None:
         self.path, self.id = path, path.name
 
+    @property
+    def date(self) -> datetime.date:
+        return self.manifest.summary.date
+
     def _damaged(self, name: str, fault: str) -> StoreError:
         return StoreError(
             f"{self.path / name} {fault}. Restore it from a backup, or delete {self.path} and build again."
         )
+
+    @contextmanager
+    def _decoding(self, name: str) -> Iterator[bytes]:
+        try:
+            yield self.read(name)
+        except _MALFORMED:
+            raise self._damaged(name, "was altered: it matches its checksum, but cannot be decoded") from None
 
     def _bytes(self, name: str) -> bytes:
         try:
@@ -113,30 +134,56 @@ class SnapshotFolder:
         expected = {MANIFEST, SCORES, *(f"{name}.json.gz" for name in TABLES), *(f"{name}.npy" for name in ARRAYS)}
         if set(self.checksums) != expected:
             raise self._damaged(CHECKSUMS, "was altered: it does not list a snapshot's files")
-        return len([self.read(name) for name in sorted(expected)])
+        for name in sorted(expected):
+            self.read(name)
+        self._check_excerpts()
+        return len(expected)
+
+    def _check_excerpts(self) -> None:
+        """What is repeated from the tables for speed must say what they say."""
+        try:
+            counts, scores = _counts(self.load()), msgspec.json.encode(_scores(self.load()))
+        except _MALFORMED:
+            raise self._damaged("", "was altered: its tables do not fit together") from None
+        if counts != self.manifest.counts:
+            raise self._damaged(MANIFEST, "does not agree with the tables, so one of them was altered")
+        with self._decoding(SCORES) as content:
+            if msgspec.json.decode(gzip.decompress(content)) != msgspec.json.decode(scores):
+                raise self._damaged(SCORES, "does not agree with the tables, so one of them was altered")
 
     @cached_property
     def manifest(self) -> Manifest:
-        content = self.read(MANIFEST)
-        try:
+        with self._decoding(MANIFEST) as content:
             if (stored := msgspec.json.decode(content, type=_Format).format) != FORMAT:
                 raise StoreError(f"{self.path} has snapshot format {stored}. Upgrade benchstitch to open it.")
-            return msgspec.json.decode(content, type=Manifest)
-        except msgspec.DecodeError as error:
-            raise self._damaged(MANIFEST, f"is not a manifest ({error})") from None
+            manifest = msgspec.json.decode(content, type=Manifest)
+        if not self.id.startswith(manifest.summary.date.isoformat()):
+            raise self._damaged(MANIFEST, f"is dated {manifest.summary.date}, so it or its folder's name was altered")
+        return manifest
 
     def table(self, name: str) -> pd.DataFrame:
-        columns = msgspec.json.decode(gzip.decompress(self.read(f"{name}.json.gz")), type=dict[str, _Column])
-        return pd.DataFrame({name: pd.Series(column.values, dtype=column.dtype) for name, column in columns.items()})
+        with self._decoding(f"{name}.json.gz") as content:
+            columns = msgspec.json.decode(gzip.decompress(content), type=dict[str, _Column])
+            return pd.DataFrame({key: pd.Series(column.values, dtype=column.dtype) for key, column in columns.items()})
 
-    def scores(self) -> dict[str, dict[str, msgspec.Raw]]:
-        """For "variant" and "model", each one's SCORE_COLUMNS, still as JSON."""
-        return msgspec.json.decode(gzip.decompress(self.read(SCORES)), type=dict[str, dict[str, msgspec.Raw]])
+    def array(self, name: str) -> np.ndarray:
+        with self._decoding(f"{name}.npy") as content:
+            return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+
+    def scores(self, unit: str, names: list[str]) -> dict[str, list[float | None]]:
+        """The SCORE_COLUMNS of those variants or models that this snapshot has."""
+        with self._decoding(SCORES) as content:
+            rows = msgspec.json.decode(gzip.decompress(content), type=dict[str, dict[str, msgspec.Raw]])[unit]
+            return {name: msgspec.json.decode(rows[name]) for name in names if name in rows}
 
     def load(self) -> SnapshotData:
+        return self._data
+
+    @cached_property
+    def _data(self) -> SnapshotData:
         manifest = self.manifest
         parts: dict[str, Any] = {name: self.table(name) for name in TABLES if name != "results"}
-        parts |= {name: np.load(io.BytesIO(self.read(f"{name}.npy")), allow_pickle=False) for name in ARRAYS}
+        parts |= {name: self.array(name) for name in ARRAYS}
         return SnapshotData(
             manifest.summary, load_results=partial(self.table, "results"), id=self.id, origin=manifest.origin, **parts
         )

@@ -1,43 +1,54 @@
-"""What a store's snapshots say when read in a row."""
+"""What a store's snapshots say when read in a row. One damaged snapshot does not hide the others."""
+
+from collections.abc import Iterator
+from contextlib import suppress
 
 import pandas as pd
-from msgspec import json
 
 from benchstitch.analysis.method_changes import method_changes
+from benchstitch.errors import StoreError
 from benchstitch.store.codec import SCORE_COLUMNS, SnapshotFolder
 
+_COUNTS = ("models", "variants", "ranked", "benchmarks", "results")
 
-def _breaks(folders: list[SnapshotFolder]) -> list[str]:
-    """For each snapshot, how its method differs from the one before."""
-    summaries = [folder.manifest.summary for folder in folders]
-    return ["; ".join(method_changes(*pair)) for pair in zip(summaries[:1] + summaries, summaries, strict=False)]
+
+def _with_breaks(folders: list[SnapshotFolder]) -> Iterator[tuple[SnapshotFolder, str]]:
+    """Each snapshot whose manifest can be read, and how its method differs from the one before."""
+    before = None
+    for folder in folders:
+        try:
+            summary = folder.manifest.summary
+        except StoreError:
+            continue
+        yield folder, "; ".join(method_changes(before or summary, summary))
+        before = summary
 
 
 def snapshot_table(folders: list[SnapshotFolder]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "snapshot": folder.id,
-            "date": pd.Timestamp(folder.manifest.summary.date),
+    described = {
+        folder.id: {
+            "date": folder.date,
             "method": folder.manifest.summary.settings.method,
             **folder.manifest.counts,
             "source": folder.manifest.origin.inputs["source"].name,
             "created": folder.manifest.origin.created.isoformat(),
             "method_break": changes,
         }
-        for folder, changes in zip(folders, _breaks(folders), strict=True)
-    )
+        for folder, changes in _with_breaks(folders)
+    }
+    damaged = {"date": None, "method": "damaged", **dict.fromkeys(_COUNTS)}
+    damaged |= dict.fromkeys(("source", "created", "method_break"), "")
+    table = pd.DataFrame({"snapshot": folder.id, **described.get(folder.id, damaged)} for folder in folders)
+    return table.astype(dict.fromkeys(_COUNTS, "Int64") | {"date": "datetime64[s]"})
 
 
 def score_history(folders: list[SnapshotFolder], unit: str, names: list[str]) -> pd.DataFrame:
     """The scores of these variants or models in each snapshot that has them."""
     rows = []
-    for folder, changes in zip(folders, _breaks(folders), strict=True):
-        scores, date = folder.scores()[unit], folder.manifest.summary.date
-        rows += [
-            (name, folder.id, date, changes, "add" in folder.manifest.origin.inputs, *json.decode(scores[name]))
-            for name in names
-            if name in scores
-        ]
+    for folder, changes in _with_breaks(folders):
+        context = (folder.id, folder.date, changes, "add" in folder.manifest.origin.inputs)
+        with suppress(StoreError):
+            rows += [(name, *context, *scores) for name, scores in folder.scores(unit, names).items()]
     table = pd.DataFrame(rows, columns=[unit, "snapshot", "date", "method_break", "with_own", *SCORE_COLUMNS])
     numbers = dict.fromkeys(SCORE_COLUMNS, "float64") | {"benchmarks": "Int64", "rank": "Int64"}
     return table.astype(numbers | {"date": "datetime64[s]", "with_own": "bool"})

@@ -40,7 +40,9 @@ def environment(settings: Settings) -> dict[str, str]:
     """What decides the last digits of a result."""
     from llvmlite import binding
 
-    libraries = ["benchstitch", "numba", "numpy", "pandas", "scipy", *["nutpie"] * (settings.method == "bayes")]
+    libraries = ["benchstitch", "numba", "numpy", "pandas", "scipy"]
+    if settings.method == "bayes":
+        libraries.append("nutpie")
     versions = {name: metadata.version(name) for name in libraries}
     return versions | {"python": platform.python_version(), "processor": binding.get_host_cpu_name()}
 

@@ -4,13 +4,14 @@ import datetime
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
 from benchstitch.errors import StoreError, UsageError
+from benchstitch.progress import SILENT, Progress
 from benchstitch.settings import store_path
 from benchstitch.snapshot import Input, Origin, SnapshotData
 from benchstitch.store.codec import SnapshotFolder, encode, sha256
@@ -20,7 +21,7 @@ LOCK_SECONDS = 600
 _ID = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})\.([0-9]+)")
 
 
-class LastDownload(msgspec.Struct, frozen=True):
+class _LastDownload(msgspec.Struct, frozen=True):
     """What the server's ETag stood for, so that an answer of 304 can be served from the archive."""
 
     key: str
@@ -80,11 +81,29 @@ class Store:
             raise StoreError(f"{self.path} has no snapshot {name}: they run from {ids[0]} to {ids[-1]}.")
         return earlier[-1]
 
+    def newest_whole(self, folders: Sequence[SnapshotFolder], progress: Progress = SILENT) -> SnapshotFolder | None:
+        """The last of `folders` whose files and inputs are sound. Damaged ones are left for their owner to mend."""
+        for folder in reversed(folders):
+            try:
+                folder.check_files()
+                self.inputs(folder.manifest.origin)
+            except StoreError as error:
+                progress.note(f"Warning: snapshot {folder.id} is passed over. {error}")
+            else:
+                return folder
+        return None
+
+    def _from_archive(self, digest: str) -> bytes | None:
+        with suppress(OSError):
+            if sha256(content := (self._inputs / Path(digest).name).read_bytes()) == digest:
+                return content
+        return None
+
     def archived(self, described: Input) -> InputFile:
-        path = self._inputs / Path(described.sha256).name
-        if not path.is_file() or sha256(content := path.read_bytes()) != described.sha256:
+        if (content := self._from_archive(described.sha256)) is None:
             raise StoreError(
-                f"{path}, the archived {described.name}, is missing or was altered. Restore it from a backup."
+                f"{self._inputs / described.sha256}, the archived {described.name}, is missing or was altered. "
+                "Restore it from a backup."
             )
         return InputFile(described.name, content)
 
@@ -94,7 +113,7 @@ class Store:
     def last_download(self, key: str) -> tuple[str, InputFile] | None:
         """The ETag and the content of the last good download under this key. It only saves a transfer."""
         try:
-            last = msgspec.json.decode(self._last_download.read_bytes(), type=LastDownload)
+            last = msgspec.json.decode(self._last_download.read_bytes(), type=_LastDownload)
             return (last.etag, self.archived(last.source)) if last.key == key else None
         except (OSError, msgspec.DecodeError, StoreError):
             return None
@@ -128,18 +147,23 @@ class Store:
             _write(staged / name, content)
         _sync(staged)
         by_digest = {origin.inputs[role].sha256: file.content for role, file in inputs.items()}
-        for digest, content in by_digest.items():
+        unarchived = {digest: content for digest, content in by_digest.items() if self._from_archive(digest) is None}
+        for digest, content in unarchived.items():
             _write(self._staging / digest, content)
         for folder in (self._inputs, self._snapshots):
             folder.mkdir(exist_ok=True)
-        for digest in by_digest:
+        for digest in unarchived:
             (self._staging / digest).replace(self._inputs / digest)
         _sync(self._inputs)
+        _sync(self.path)
         published = staged.rename(self._snapshots / staged.name)
         _sync(self._snapshots)
         return SnapshotFolder(published)
 
-    def remember_download(self, last: LastDownload) -> None:
-        """Call inside `writing`."""
-        _write(self._staging / self._last_download.name, msgspec.json.encode(last))
-        (self._staging / self._last_download.name).replace(self._last_download)
+    def remember_download(self, key: str, etag: str, snapshot: str) -> None:
+        """Tie an ETag to this snapshot's source. Failing costs a transfer tomorrow, so it fails no build."""
+        with suppress(StoreError), self.writing():
+            last = _LastDownload(key, etag, self.find(snapshot).manifest.origin.inputs["source"])
+            staged = self._staging / self._last_download.name
+            _write(staged, msgspec.json.encode(last))
+            staged.replace(self._last_download)

@@ -24,6 +24,7 @@ def _moves(heading: str, rows: pd.DataFrame) -> str:
         numbers("own results", shown["from_results"], "+.2f"),
         numbers("curves", shown["from_curves"], "+.2f"),
         Column("rank", places, right=True),
+        Column("folded into", shown["folded_into"]),
     ]
     count = f"{len(rows):,}" if len(rows) <= MOST_ROWS else f"{MOST_ROWS} of {len(rows):,}"
     return block(f"{heading} ({count})", table(columns))
@@ -38,7 +39,7 @@ def view(answer: Diff, snapshot: Snapshot) -> Iterator[str]:
     }
     yield block(
         paragraph(answer.headline, "bold"),
-        paragraph("The method changed, so this is a break in the history." * bool(answer.method_break), "bold"),
+        paragraph("The method changed, so this is a break in the history." if answer.method_break else "", "bold"),
         *(paragraph(f"{what}: {listing(names, 40)}.") for what, names in named.items() if names),
     )
     for heading, rows in answer.sections().items():
