@@ -1,7 +1,13 @@
+"""A board as intervals with dots."""
+
+from collections.abc import Mapping
+from typing import Any
+
 import altair as alt
 
+from benchstitch.analysis.answer import records
 from benchstitch.analysis.board import Board
-from benchstitch.charts.style import GREY, Chart, lab_colours, layout, over
+from benchstitch.charts.style import GREY, Chart, Spec, datasets, lab_colours, layout, over, row_names, scale_title
 from benchstitch.errors import DataError
 from benchstitch.snapshot import SnapshotData
 from benchstitch.wording import marks
@@ -10,36 +16,18 @@ MOST_ROWS = 60
 OTHER_LABS = "other labs"
 
 
-def board_chart(board: Board, data: SnapshotData) -> Chart:
-    rows = board.labelled().head(MOST_ROWS)
-    if rows.empty:
-        raise DataError("The board has no row to draw. Loosen its filters.")
-    colours = {lab: colour for lab, colour in lab_colours(data).items() if (rows["lab"] == lab).any()}
-    is_ranked = rows["rank"].notna()
-    label = (rows["rank"].astype("str") + ". " + rows["label"]).where(is_ranked, rows["label"] + " · provisional")
-    label += [
-        "".join(
-            f" · {word}" for word in [row["bound"], *marks(row)] if word and word != "new" and "borrowed" not in word
-        )
-        for row in rows.to_dict("records")
-    ]
-    rows = rows.assign(label=label, is_ranked=is_ranked, lab=rows["lab"].where(rows["lab"].isin(colours), OTHER_LABS))
-    shown = colours | ({OTHER_LABS: GREY} if (rows["lab"] == OTHER_LABS).any() else {})
+def _label(row: Mapping[str, Any]) -> str:
+    """The name, with the marks that bear on how far to trust the dot."""
+    name = f"{row['rank']}. {row['label']}" if row["rank"] else f"{row['label']} · provisional"
+    return " · ".join(filter(None, [name, row["bound"], *marks({**row, "new": False, "borrowed": 0})]))
+
+
+def _layout(labels: list[str], colours: dict[str, str], title: str) -> Spec:
+    legend = None if list(colours) == [OTHER_LABS] else alt.Legend(columns=4, symbolType="circle")
+    palette = alt.Scale(domain=list(colours), range=list(colours.values()))
     base = over("rows").encode(
-        y=alt.Y(
-            "label:N",
-            sort=rows["label"].tolist(),
-            title=None,
-            axis=alt.Axis(labelLimit=420, ticks=False, domain=False, labelPadding=8),
-        ),
-        color=alt.Color(
-            "lab:N",
-            title=None,
-            scale=alt.Scale(domain=list(shown), range=list(shown.values())),
-            legend=alt.Legend(columns=4, symbolType="circle") if colours else None,
-        ),
+        y=row_names("label", labels), color=alt.Color("lab:N", title=None, scale=palette, legend=legend)
     )
-    title = f"{'Shrunk ' * (board.estimate == 'shrunk')}{board.scale}, with its 90% interval"
     bars = base.mark_rule(strokeWidth=2.5).encode(
         x=alt.X("low:Q", title=title, scale=alt.Scale(zero=False)),
         x2="high:Q",
@@ -48,9 +36,27 @@ def board_chart(board: Board, data: SnapshotData) -> Chart:
     dots = base.encode(x="value:Q", tooltip=["label:N", alt.Tooltip("value:Q", format=".1f")])
     ranked = dots.transform_filter("datum.is_ranked").mark_point(filled=True, size=70, opacity=1)
     provisional = dots.transform_filter("!datum.is_ranked").mark_point(fill="white", size=55, opacity=1)
-    cut = f": the first {MOST_ROWS} of {len(board.table):,} rows" * (len(board.table) > MOST_ROWS)
-    return Chart(
-        layout((bars + ranked + provisional).properties(height=alt.Step(21))),
-        {"rows": rows[["label", "lab", "value", "low", "high", "is_ranked"]]},
-        f"{board.title} board{cut}",
+    return layout((bars + ranked + provisional).properties(height=alt.Step(21)))
+
+
+def board_chart(board: Board, data: SnapshotData) -> Chart:
+    rows = board.labelled().head(MOST_ROWS)
+    if rows.empty:
+        raise DataError("The board has no row to draw. Loosen its filters.")
+    colours = {lab: colour for lab, colour in lab_colours(data).items() if (rows["lab"] == lab).any()}
+    has_colour, labels = rows["lab"].isin(colours), [_label(row) for row in records(rows)]
+    if not has_colour.all():
+        colours[OTHER_LABS] = GREY
+    axis = f"Shrunk {board.scale}" if board.estimate == "shrunk" else scale_title(board.scale)
+    if rows["low"].notna().any():
+        axis += ", with its 90% interval"
+    drawn = rows[["value"]].assign(
+        low=rows["low"].fillna(rows["value"]),
+        high=rows["high"].fillna(rows["value"]),
+        label=labels,
+        lab=rows["lab"].where(has_colour, OTHER_LABS),
+        is_ranked=rows["rank"].notna(),
     )
+    cut = f": the first {MOST_ROWS} of {len(board.table):,} rows" if len(board.table) > MOST_ROWS else ""
+    key = f"Ranks are among {board.ranks_among}."
+    return Chart(_layout(labels, colours, axis), datasets(rows=drawn), f"{board.title} board{cut}", key)

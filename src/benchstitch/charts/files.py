@@ -1,5 +1,6 @@
 """A chart as an SVG, PNG or HTML file that needs nothing else."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import jinja2
@@ -22,7 +23,8 @@ from benchstitch.snapshot import SnapshotData
 WIDTH = 680
 # The converters' own HTML writers would let a name that holds </script> end the script.
 _PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><title>{{ title }}</title><div id="chart"></div>
+<html lang="en"><meta charset="utf-8"><title>{{ title }}</title><link rel="icon" href="data:,">
+<div id="chart"></div>
 <script>{{ bundle | safe }}</script>
 <script>vegaEmbed("#chart", {{ spec | tojson }}, {actions: false, renderer: "svg"})</script></html>
 """
@@ -30,7 +32,8 @@ _PAGE = """<!doctype html>
 
 def vega_bundle() -> str:
     """Vega, Vega-Lite and vegaEmbed as one classic script."""
-    return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub wants a snippet
+    bundle: Callable[..., str] = vl_convert.javascript_bundle  # its stub requires a snippet, which is optional
+    return bundle()
 
 
 def _charts(answer: Answer, data: SnapshotData) -> list[Chart]:
@@ -48,6 +51,16 @@ def _charts(answer: Answer, data: SnapshotData) -> list[Chart]:
     raise UsageError("Only board, expect, gap, trend and correlations have a chart.")
 
 
+def _credit(data: SnapshotData) -> str:
+    fitted = f"Fitted by benchstitch, {data.summary.date}."
+    if data.origin and data.origin.simulated:
+        return f"Simulated data. {fitted}"
+    if not data.summary.from_epoch:
+        return fitted
+    added = ", with added results" if data.results["own"].any() else ""
+    return f"Data: Epoch AI (CC BY 4.0){added}. {fitted}"
+
+
 def figure_spec(answer: Answer, data: SnapshotData) -> Spec:
     """The answer's charts, one above the other, with a title and a line on where the data is from."""
     charts = _charts(answer, data)
@@ -59,12 +72,9 @@ def figure_spec(answer: Answer, data: SnapshotData) -> Spec:
         del panel["$schema"], panel["config"]
         if "facet" not in panel:
             panel.setdefault("width", WIDTH)
-    simulated = bool(data.origin and data.origin.simulated)
-    credit = "Simulated data. " if simulated else "Data: Epoch AI (CC BY 4.0). " * data.summary.from_epoch
-    title, *key = charts[0].title.split("\n")
     return {
         "$schema": schema,
-        "title": {"text": title, "subtitle": [*key, f"{credit}Fitted by benchstitch, {data.summary.date}."]},
+        "title": {"text": charts[0].title, "subtitle": [line for line in (charts[0].key, _credit(data)) if line]},
         "vconcat": panels,
         "resolve": {"scale": {"color": "independent", "strokeDash": "independent", "shape": "independent"}},
         "datasets": datasets,

@@ -21,11 +21,16 @@ FONT = "Inter, 'Helvetica Neue', Arial, 'Liberation Sans', sans-serif"
 @dataclass(frozen=True)
 class Chart:
     layout: Spec
-    datasets: Mapping[str, pd.DataFrame]
+    datasets: Mapping[str, list[dict[str, Any]]]
     title: str
+    key: str = ""  # how to read the marks
 
     def spec(self) -> Spec:
-        return self.layout | {"datasets": {name: records(table) for name, table in self.datasets.items()}}
+        return self.layout | {"datasets": dict(self.datasets)}
+
+
+def datasets(**tables: pd.DataFrame) -> dict[str, list[dict[str, Any]]]:
+    return {name: records(table) for name, table in tables.items()}
 
 
 def over(dataset: str) -> alt.Chart:
@@ -35,6 +40,16 @@ def over(dataset: str) -> alt.Chart:
 def layout(chart: alt.TopLevelMixin) -> Spec:
     # Validating against the schema costs more than all the rest; the tests do it instead.
     return chart.to_dict(validate=False) | {"config": {}}
+
+
+def row_names(field: str, names: list[str]) -> alt.Y:
+    """An axis of names in this order. A domain costs nothing, where a sort nests one test for each name."""
+    axis = alt.Axis(labelLimit=520, ticks=False, domain=False, labelPadding=8)
+    return alt.Y(f"{field}:N", title=None, scale=alt.Scale(domain=names), axis=axis)
+
+
+def scale_title(scale: str) -> str:
+    return scale[0].upper() + scale[1:]
 
 
 def day(field: str, title: str) -> alt.X:
@@ -54,6 +69,7 @@ def theme(ink: str, muted: str, rule: str) -> Spec:
         "background": "transparent",
         "view": {"stroke": None},
         "axis": text | {"gridColor": rule, "domainColor": muted, "tickColor": muted, "titlePadding": 10},
+        "axisQuantitative": {"labelSeparation": 8, "labelFlush": False},
         "legend": text | {"orient": "top", "labelLimit": 300, "labelColor": ink},
         "header": text | {"labelColor": ink},
         "text": {"color": ink, "fontSize": 11},

@@ -1,62 +1,20 @@
-"""What every page needs: addresses, templates, and the snapshot's tables as plain records."""
+"""What every page is made from."""
 
-import hashlib
-import math
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
-import jinja2
 import pandas as pd
 
-from benchstitch import wording
 from benchstitch.analysis.answer import records
 from benchstitch.analysis.lookup import has_fact
 from benchstitch.api.snapshot import Snapshot
 from benchstitch.charts.style import lab_colours
 from benchstitch.site.folder import File
-from benchstitch.tables import split_list
+from benchstitch.site.rendering import Templates
 
 Record = dict[str, Any]
-
-LONGEST_SLUG = 60
-MOST_TICKS = 5
-_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)")
-
-
-@cache
-def address(kind: str, name: str) -> str:
-    """A page's path, which depends on its name alone and so lasts from day to day."""
-    slug = re.sub(r"[^a-z0-9._]+|\.{2,}", "-", name.lower()).strip("-._")[:LONGEST_SLUG]
-    if slug != name or _RESERVED_ON_WINDOWS.match(slug):
-        slug = f"{slug.replace('.', '-')}-{hashlib.sha256(name.encode()).hexdigest()[:8]}".lstrip("-")
-    return f"{kind}s/{slug}.html"
-
-
-def web_link(link: str) -> str:
-    return link if re.match(r"https?://", link, re.IGNORECASE) else ""
-
-
-def round_step(rough: float) -> float:
-    """The first of 1, 2 or 5 times a power of ten that is at least this large."""
-    power = 10.0 ** math.floor(math.log10(rough))
-    return next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
-
-
-def axis_for(values: Iterable[float | None]) -> list[float]:
-    """Round ticks that span the values."""
-    known = [value for value in values if value is not None] or [0.0]
-    step = round_step((max(known) - min(known)) / MOST_TICKS or 1.0)
-    return [step * tick for tick in range(math.floor(min(known) / step), math.floor(max(known) / step) + 2)]
-
-
-def position(value: float | None, axis: Sequence[float]) -> float:
-    """Where a value lies along an axis, in percent."""
-    start, end = axis[0], axis[-1]
-    return round(min(max(((start if value is None else value) - start) / ((end - start) or 1), 0), 1) * 100, 1)
 
 
 def grouped(table: pd.DataFrame, by: str) -> dict[str, list[Record]]:
@@ -68,7 +26,7 @@ def grouped(table: pd.DataFrame, by: str) -> dict[str, list[Record]]:
 
 @dataclass(frozen=True, eq=False)
 class Site:
-    snapshot: Snapshot
+    snapshot: Snapshot  # as it is published
     title: str
     include_own: bool
 
@@ -77,40 +35,46 @@ class Site:
         return {lab: f"lab{number}" for number, lab in enumerate(lab_colours(self.snapshot.data))}
 
     @cached_property
-    def _templates(self) -> jinja2.Environment:
-        environment = jinja2.Environment(
-            loader=jinja2.PackageLoader(__package__),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
-        environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-        helpers = (wording.figure, wording.span, wording.chance, wording.counted, wording.listing, wording.marks)
-        more = (
-            wording.bounded,
-            wording.bounded_span,
-            wording.raw_score,
-            split_list,
-            address,
-            axis_for,
-            position,
-            web_link,
-        )
+    def own(self) -> dict[str, set[str]]:
+        """The variants, models and benchmarks that rest on results joined with `add`."""
         data = self.snapshot.data
-        environment.globals |= {helper.__name__: helper for helper in (*helpers, *more)} | {
-            "site_title": self.title,
-            "snapshot": self.snapshot,
-            "scale": data.summary.scale.name,
-            "from_epoch": data.summary.from_epoch and not self.snapshot.simulated,
-            "lab_classes": self.lab_classes,
-            "has": {fact: has_fact(data, fact) for fact in ("date", "lab", "weights")},
-        }
-        return environment
+        tables = {"variant": data.variants, "model": data.models, "benchmark": data.benchmarks}
+        found = {kind: set(table.loc[table["own"], kind]) for kind, table in tables.items()}
+        found["model"] |= set(data.variants.loc[data.variants["own"], "model"])
+        return found | {"version": set(data.versions.loc[data.versions["own"], "version"])}
 
-    def page(self, path: str, template: str, **values: object) -> File:
-        return path, self._templates.get_template(template).render(root="../" * path.count("/"), path=path, **values)
+    @cached_property
+    def has(self) -> dict[str, bool]:
+        """What the source supports. Pages leave out the rest."""
+        data = self.snapshot.data
+        return {fact: has_fact(data, fact) for fact in ("date", "lab", "weights")} | {
+            "draws": bool(data.capability_draws.size),
+            "siblings": bool(data.variants["model"].duplicated().any()),
+            "tags": bool((data.benchmarks["tags"] != "").any()),
+            "own": bool(data.results["own"].any()),
+        }
+
+    @cached_property
+    def _templates(self) -> Templates:
+        summary = self.snapshot.summary
+        return Templates(
+            site_title=self.title,
+            snapshot=self.snapshot,
+            scale=summary.scale.name,
+            scale_heading="ECI" if summary.scale.name == "ECI" else summary.scale.name.capitalize(),
+            from_epoch=summary.from_epoch and not self.snapshot.simulated,
+            lab_class=lambda lab: self.lab_classes.get(lab, ""),
+            own=self.own,
+            has=self.has,
+        )
+
+    def page(self, path: str, template: str = "", **values: object) -> File:
+        """The template has the page's name unless it is given."""
+        root = "../" * path.count("/")
+        return path, self._templates.get_template(template or path).render(root=root, path=path, **values)
+
+    def absent(self, path: str, heading: str, reason: str) -> File:
+        return self.page(path, "absent.html", heading=heading, reason=reason)
 
     def script(self, name: str, value: object) -> File:
         """Data as a classic script, since pages opened from a file may not fetch."""

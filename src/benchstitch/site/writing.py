@@ -9,10 +9,16 @@ from benchstitch.api.snapshot import Snapshot
 from benchstitch.charts.files import vega_bundle
 from benchstitch.charts.style import LAB_COLOURS, THEMES
 from benchstitch.progress import SILENT, Progress
-from benchstitch.site import analysis_pages, entity_pages
 from benchstitch.site.context import Site
 from benchstitch.site.folder import File, replace_site
-from benchstitch.site.leaderboard import leaderboard
+from benchstitch.site.pages.benchmarks import benchmark_pages
+from benchstitch.site.pages.changes import changes_page
+from benchstitch.site.pages.compare import compare_page
+from benchstitch.site.pages.expected import expected_grid, expected_page
+from benchstitch.site.pages.leaderboard import leaderboard
+from benchstitch.site.pages.method import method_page
+from benchstitch.site.pages.questions import question_pages
+from benchstitch.site.pages.scored import ScoredPages
 
 
 def _assets(site: Site) -> Iterator[File]:
@@ -31,16 +37,18 @@ def _files(site: Site, *, validate: bool, refitted: bool, progress: Progress) ->
     validation = snapshot.validate(progress=progress) if validate else None
     with ThreadPoolExecutor(1) as background:
         bundle = background.submit(vega_bundle)
-        grid = analysis_pages.expected_grid(site)
+        grid, scored = expected_grid(site), ScoredPages(site)
         parts = [
             leaderboard(site, changes),
-            entity_pages.scored_pages(site),
-            entity_pages.benchmark_pages(site, grid),
-            entity_pages.compare_page(site),
-            analysis_pages.expected_page(site, grid),
-            analysis_pages.question_pages(site),
-            analysis_pages.changes_page(site, changes),
-            analysis_pages.method_page(site, validation, refitted),
+            scored.variants(),
+            scored.redirects(),
+            scored.models(),
+            benchmark_pages(site, grid),
+            compare_page(site),
+            expected_page(site, grid),
+            question_pages(site),
+            changes_page(site, changes),
+            method_page(site, validation, refitted=refitted),
             _assets(site),
         ]
         for done, part in enumerate(parts):

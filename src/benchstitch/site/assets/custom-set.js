@@ -2,17 +2,17 @@
 // A browser test holds it to Python's answer.
 "use strict";
 benchstitch.customBoard = (() => {
-  const GRID_LOGITS = 0.25;
   const HALVINGS = 40;
 
   /** The capability that minimises the squared error of [difficulty, slope, score] rows, globally. */
-  function place(rows, [lowest, highest]) {
+  function place(rows, { limits: [lowest, highest], grid }) {
     const sum = (x, term) => rows.reduce((total, [d, a, y]) => total + term(1 / (1 + Math.exp(a * (d - x))), a, y), 0);
     const loss = (x) => sum(x, (p, a, y) => (p - y) ** 2);
     const rising = (x) => sum(x, (p, a, y) => (p - y) * a * p * (1 - p)) > 0;
     const alone = rows.map(([d, a, y]) => Math.min(Math.max(d + Math.log(y / (1 - y)) / a, lowest), highest));
     const [left, right] = [Math.min(...alone), Math.max(...alone)];
-    const cells = Math.ceil(((right - left) * Math.max(...rows.map((row) => row[1]))) / GRID_LOGITS);
+    const steepest = Math.max(...rows.map((row) => row[1]));
+    const cells = Math.min(Math.ceil(((right - left) * steepest) / grid.logits), grid.most);
     let best = loss(right) < loss(left) ? right : left;
     for (let cell = 0; cell < cells; cell++) {
       let [low, high] = [cell, cell + 1].map((edge) => left + ((right - left) * edge) / cells);
@@ -32,30 +32,33 @@ benchstitch.customBoard = (() => {
     return all(floor) ? "≤ " : all(ceiling) ? "≥ " : all((y) => floor(y) || ceiling(y)) ? "≈ " : "";
   }
 
-  function representatives(rows, preference, modelOf) {
-    const key = (row) => [row.lack ? 0 : 1, preference.get(row.id), row.benchmarks];
-    const better = (a, b) => key(a).map((part, at) => part - key(b)[at]).find(Boolean) ?? (a.id > b.id ? 1 : -1);
-    return [...new Map([...rows].sort(better).map((row) => [modelOf(row.id), row])).values()];
+  function representatives(rows, preference) {
+    const key = (row) => [row.lack ? 0 : 1, preference.get(row.id)[0], row.benchmarks, preference.get(row.id)[1]];
+    const order = (a, b) => key(a).map((part, at) => part - key(b)[at]).find(Boolean) ?? 0;
+    return [...new Map([...rows].sort(order).map((row) => [row.model, row])).values()];
   }
 
-  return (data, names, unit, modelOf) => {
+  /** `known` describes each variant, or each pooled model. */
+  return (data, names, unit, known) => {
     const chosen = data.benchmarks.map(([name]) => names.includes(name));
     const size = chosen.filter(Boolean).length;
     const needed = Math.min(data.ranked, size);
     let rows = data[unit === "models" ? "model" : "variant"].flatMap(([id, results]) => {
       const own = results.filter(([at]) => chosen[at]).map(([at, score]) => [...data.benchmarks[at].slice(1), score]);
       if (!own.length || own.length < Math.min(data.listed, size)) return [];
-      const value = place(own, data.limits);
+      const value = place(own, data);
       const lack = own.length < needed ? `needs ${needed} benchmarks` : "";
-      return [{ id, value, benchmarks: own.length, score: bound(own, data.clip) + value.toFixed(1), lack, marks: [] }];
+      const score = bound(own, data.clip) + benchstitch.figure(value);
+      return [{ ...known.get(id), value, benchmarks: own.length, score, lack, marks: [] }];
     });
-    if (unit === "best") rows = representatives(rows, new Map(data.preference), modelOf);
+    if (unit === "best") rows = representatives(rows, new Map(data.preference));
     rows.sort((a, b) => b.value - a.value);
     const ranked = rows.filter((row) => !row.lack);
     ranked.forEach((row, at) => (row.rank = row.value === ranked[at - 1]?.value ? ranked[at - 1].rank : at + 1));
     const verdict = size
-      ? "These are point scores on your own choice of benchmarks. They have no intervals, so small differences mean little."
+      ? "These are scores on your own choice of benchmarks. They have no intervals, so small differences mean little."
       : "Choose the benchmarks of your set below.";
-    return { title: "Custom set", verdict, notes: ["For intervals and odds, run: benchstitch board --benchmarks A,B,…"], leaders: [], rows };
+    const notes = ["For intervals and odds, run: benchstitch board --benchmarks A,B,…"];
+    return { title: "Custom set", verdict, notes, leaders: [], rows };
   };
 })();

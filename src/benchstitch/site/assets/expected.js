@@ -1,7 +1,8 @@
 // The slider reads a stored grid of expected scores, in thousandths.
 "use strict";
 (async () => {
-  const { byId, fill, load, placeRange, remember } = benchstitch;
+  const { byId, fill, load, placeRange, query, remember } = benchstitch;
+  byId("expected").ariaBusy = "true";
   const { levels, beside, cells } = await load("expected");
   const slider = byId("slider");
   const rows = byId("expected").querySelectorAll("tbody tr");
@@ -25,7 +26,7 @@
   }
 
   function readAddress() {
-    const wanted = parseFloat(new URLSearchParams(location.search).get("eci"));
+    const wanted = parseFloat(query().get("eci"));
     const distances = levels.map((level) => Math.abs(level - wanted));
     slider.value = Number.isFinite(wanted) ? distances.indexOf(Math.min(...distances)) : slider.defaultValue;
     show();
@@ -35,4 +36,5 @@
   slider.addEventListener("change", () => remember(new URLSearchParams({ eci: levels[slider.value] })));
   addEventListener("popstate", readAddress);
   readAddress();
+  byId("expected").ariaBusy = "false";
 })();

@@ -7,6 +7,10 @@ const benchstitch = (() => {
   const scripts = new Map();
   document.documentElement.classList.add("js");
 
+  const byId = (id) => document.getElementById(id);
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const query = () => new URLSearchParams(location.search);
+
   function script(path) {
     if (!scripts.has(path)) {
       const loading = new Promise((onload, reject) => {
@@ -14,7 +18,7 @@ const benchstitch = (() => {
           scripts.delete(path);
           reject(new Error(`Could not load ${path}.`));
         };
-        document.head.append(Object.assign(document.createElement("script"), { src: new URL(path, root), onload, onerror }));
+        document.head.append(element("script", { src: new URL(path, root), onload, onerror }));
       });
       scripts.set(path, loading);
     }
@@ -22,8 +26,12 @@ const benchstitch = (() => {
   }
 
   const load = (name) => script(`data/${name}.js`).then(() => received.get(name));
-  const byId = (id) => document.getElementById(id);
-  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+  /** One decimal. An exact half goes to the even digit, as it does in Python. */
+  const figure = (number) => (Math.abs(number % 1) === 0.25 ? Math.trunc(number * 10) / 10 : number).toFixed(1);
+
+  /** Say why what was asked for cannot be shown; with no text, clear the complaint. */
+  const complain = (textContent = "") => Object.assign(byId("unknown"), { textContent, hidden: !textContent });
 
   /** Put each value into the element that names its field. Text only, never markup. */
   function fill(target, values) {
@@ -43,9 +51,9 @@ const benchstitch = (() => {
 
   /** Make the address say what is shown. Typing and dragging replace the entry, so Back skips them. */
   function remember(parameters, replace = false) {
-    const query = parameters.toString();
-    if (query !== location.search.slice(1)) {
-      history[replace ? "replaceState" : "pushState"](null, "", query ? `?${query}` : location.pathname);
+    const text = parameters.toString();
+    if (text !== location.search.slice(1)) {
+      history[replace ? "replaceState" : "pushState"](null, "", text ? `?${text}` : location.pathname);
     }
   }
 
@@ -59,34 +67,40 @@ const benchstitch = (() => {
     };
   }
 
-  function headingButton(heading, onclick) {
+  /** Make a heading a button. `sort` is given "-" for descending order, and "" for ascending. */
+  function sortButton(heading, highFirst, sort) {
+    const onclick = () => sort((heading.ariaSort ? heading.ariaSort === "ascending" : highFirst) ? "-" : "");
     heading.replaceChildren(element("button", { type: "button", textContent: heading.textContent, onclick }));
   }
 
   function markSorted(headings, sorted, descending) {
-    for (const heading of headings) heading.ariaSort = heading !== sorted ? null : descending ? "descending" : "ascending";
+    for (const heading of headings) heading.ariaSort = null;
+    if (sorted) sorted.ariaSort = descending ? "descending" : "ascending";
+  }
+
+  function cellValue({ textContent, classList }) {
+    if (!classList.contains("n")) return textContent || null;
+    const [digits] = /-?\d+\.?\d*(e[-+]\d+)?/.exec(textContent.replaceAll(",", "")) ?? [];
+    return digits && Number(digits);
   }
 
   function makeSortable(table) {
-    const headings = [...table.tHead.rows[0].cells];
-    const rows = [...table.tBodies[0].rows];
+    const [headings, body] = [[...table.tHead.rows[0].cells], table.tBodies[0]];
+    const rows = [...body.rows];
     let order = rows;
     const apply = () => {
-      const [, sign, number] = /^(-?)(\d+)$/.exec(new URLSearchParams(location.search).get("sort")) ?? [];
-      const heading = headings[number];
-      markSorted(headings, heading, sign);
+      const [, descending, column] = /^(-?)(\d+)$/.exec(query().get("sort")) ?? [];
+      const heading = headings[column];
+      markSorted(headings, heading, descending);
       if (!heading && order === rows) return;
-      const read = (text) => (heading.classList.contains("n") ? Number(/-?\d+\.?\d*/.exec(text.replaceAll(",", ""))) : text);
-      const keys = new Map(heading && rows.map((row) => [row, row.cells[number].textContent]).map(([row, text]) => [row, text ? read(text) : null]));
-      order = heading ? [...rows].sort(ordering((row) => keys.get(row), sign)) : rows;
-      table.tBodies[0].replaceChildren();
-      for (const row of order) table.tBodies[0].append(row);
+      const values = new Map(heading && rows.map((row) => [row, cellValue(row.cells[column])]));
+      order = heading ? [...rows].sort(ordering((row) => values.get(row), descending)) : rows;
+      body.replaceChildren();
+      for (const row of order) body.append(row);
     };
-    headings.forEach((heading, number) =>
-      headingButton(heading, () => {
-        const highFirst = heading.classList.contains("n") && heading.textContent !== "Rank";
-        const descending = heading.ariaSort ? heading.ariaSort === "ascending" : highFirst;
-        remember(new URLSearchParams({ sort: `${descending ? "-" : ""}${number}` }));
+    headings.forEach((heading, column) =>
+      sortButton(heading, heading.classList.contains("n") && heading.textContent !== "Rank", (sign) => {
+        remember(new URLSearchParams({ sort: sign + column }));
         apply();
       }),
     );
@@ -99,9 +113,11 @@ const benchstitch = (() => {
     const [themes] = await Promise.all([load("themes"), script("assets/vega.js")]);
     const dark = matchMedia("(prefers-color-scheme: dark)");
     const draw = () =>
-      charts.forEach((chart, number) => {
-        const spec = { width: "container", ...JSON.parse(specs[number]), config: themes[dark.matches ? "dark" : "light"] };
-        vegaEmbed(chart, spec, { actions: false, renderer: "svg", tooltip: { theme: dark.matches ? "dark" : "light" } });
+      charts.forEach(async (chart, number) => {
+        const theme = dark.matches ? "dark" : "light";
+        const spec = { width: "container", ...JSON.parse(specs[number]), config: themes[theme] };
+        await vegaEmbed(chart, spec, { actions: false, renderer: "svg", tooltip: { theme } });
+        chart.ariaBusy = "false";
       });
     dark.addEventListener("change", draw);
     draw();
@@ -111,9 +127,13 @@ const benchstitch = (() => {
     document.querySelectorAll("table[data-sortable]").forEach(makeSortable);
     for (const form of document.forms) form.addEventListener("submit", (event) => event.preventDefault());
     const charts = [...document.querySelectorAll(".chart")];
+    for (const chart of charts) chart.ariaBusy = "true";
     if (charts.length) drawCharts(charts);
   });
 
   const receive = (name, value) => received.set(name, value);
-  return { byId, element, fill, fromTemplate, headingButton, load, markSorted, ordering, placeRange, receive, remember };
+  return {
+    ...{ byId, complain, element, figure, fill, fromTemplate, placeRange },
+    ...{ load, receive, query, remember, markSorted, ordering, sortButton },
+  };
 })();

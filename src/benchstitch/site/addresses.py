@@ -1,0 +1,22 @@
+"""Where pages live, and which outside links may be followed."""
+
+import hashlib
+import re
+from functools import cache
+
+LONGEST_SLUG = 60
+_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)")
+_WEB = re.compile(r"https?://", re.IGNORECASE)
+
+
+@cache
+def address(kind: str, name: str) -> str:
+    """A page's path, which depends on its name alone and so lasts from day to day."""
+    slug = re.sub(r"[^a-z0-9._]+|\.{2,}", "-", name.lower()).strip("-._")[:LONGEST_SLUG]
+    if slug != name or _RESERVED_ON_WINDOWS.match(slug):
+        slug = f"{slug.replace('.', '-')}-{hashlib.sha256(name.encode()).hexdigest()[:8]}".lstrip("-")
+    return f"{kind}s/{slug}.html"
+
+
+def is_web_link(link: str) -> bool:
+    return bool(_WEB.match(link))

@@ -1,0 +1,76 @@
+// The leaderboard's view, which lives in the address and is mirrored by the controls.
+"use strict";
+benchstitch.boardAddress = (() => {
+  const { byId, query } = benchstitch;
+  const PAGE = 100;
+  const FILTERS = ["lab", "weights", "from", "to"];
+  const form = byId("controls");
+  // `show` comes last, since its default depends on the others.
+  const fields = [...form.elements]
+    .filter(({ name }) => name && name !== "set")
+    .sort((a, b) => (a.name === "show") - (b.name === "show"));
+  const sortKeys = [...byId("board").querySelectorAll("[data-sort]")].map((heading) => heading.dataset.sort);
+
+  function fallback(name, view) {
+    if (name === "show") return !view.board && view.unit === "best" ? "current" : "every";
+    return form.elements[name].options?.[0].value ?? "";
+  }
+
+  function offers(field, value) {
+    if (field.options) return [...field.options].some((option) => option.value === value);
+    return field.type === "date" ? /^\d{4}-\d\d-\d\d$/.test(value) && !isNaN(Date.parse(value)) : value !== null;
+  }
+
+  /** The view in the address, with the default in place of anything that the controls do not offer. */
+  function read() {
+    const address = query();
+    const [, sign, key] = /^(-?)(.*)$/s.exec(address.get("sort") ?? "");
+    const view = {
+      coverage: "plain",
+      sort: sortKeys.includes(key) ? { key, descending: Boolean(sign) } : { key: "value", descending: true },
+      rows: Math.max(parseInt(address.get("rows")) || 0, PAGE),
+    };
+    for (const name of ["set", "add", "open"]) view[name] = address.getAll(name);
+    for (const field of fields) {
+      const wanted = address.get(field.name);
+      view[field.name] = offers(field, wanted) ? wanted : fallback(field.name, view);
+    }
+    return view;
+  }
+
+  function drawControls(view) {
+    for (const field of fields) {
+      if (field.value !== view[field.name]) field.value = view[field.name];
+      if (field.name !== "coverage" && field.name !== "estimate") continue;
+      field.disabled = Boolean(view.board) || view.unit === "models";
+      if (field.disabled) field.selectedIndex = 0;
+    }
+    for (const box of byId("set").elements) box.checked = view.set.includes(box.value);
+    byId("set").hidden = view.board !== "custom";
+    if (FILTERS.some((name) => view[name])) byId("filters").open = true;
+  }
+
+  // Each of these gives the address that follows from a change.
+  function withValue(name, value) {
+    const address = query();
+    if (value === fallback(name, read())) address.delete(name);
+    else address.set(name, value);
+    address.delete("rows");
+    return address;
+  }
+
+  function withToggled(name, value) {
+    const others = [...query()].filter((pair) => pair[0] !== name || pair[1] !== value);
+    return new URLSearchParams(query().getAll(name).includes(value) ? others : [...others, [name, value]]);
+  }
+
+  function withParameter(name, value) {
+    const address = query();
+    address.set(name, value);
+    return address;
+  }
+
+  const withMoreRows = () => withParameter("rows", read().rows + 5 * PAGE);
+
+  return { drawControls, read, withMoreRows, withParameter, withToggled, withValue };
+})();

@@ -1,0 +1,145 @@
+// Filters, sorts and draws a board. Scores, ranks and verdicts come ready-made.
+"use strict";
+benchstitch.drawBoard = (() => {
+  const { byId, element, fromTemplate, markSorted, ordering, placeRange } = benchstitch;
+  const MOST_TICKS = 5;
+  const headings = [...byId("board").querySelectorAll("[data-sort]")];
+  const divider = byId("provisional").firstElementChild;
+
+  function filterFor(view) {
+    const words = view.q.toLowerCase().split(/\s+/).filter(Boolean);
+    const found = (text) => words.every((word) => text.includes(word));
+    // A search looks through every generation.
+    return (row) =>
+      (words.length ? found(`${row.name} ${row.id} ${row.lab}`.toLowerCase()) : view.show === "every" || row.current) &&
+      (!view.lab || row.lab === view.lab) &&
+      (!view.weights || row.weights === view.weights) &&
+      (!view.from || (row.date ?? "") >= view.from) &&
+      (!view.to || (row.date ?? "9") <= view.to);
+  }
+
+  /** Round ticks over the rows, less the wildest provisional intervals, which would squash the rest. */
+  function axisFor(rows) {
+    const endsOf = (row) => (row.benchmarks > 2 || !row.lack ? [row.value, row.low, row.high] : [row.value]);
+    const ends = rows.flatMap(endsOf).filter((end) => end != null).sort((a, b) => a - b);
+    if (!ends.length) return [];
+    const rough = (ends.at(-1) - ends[0]) / MOST_TICKS || 1;
+    const step = [1, 2, 5, 10].map((each) => each * 10 ** Math.floor(Math.log10(rough))).find((each) => each >= rough);
+    const [first, last] = [Math.floor(ends[0] / step), Math.floor(ends.at(-1) / step) + 1];
+    return Array.from({ length: last - first + 1 }, (_, at) => Number(((first + at) * step).toPrecision(10)));
+  }
+
+  function linked(template, row) {
+    const item = fromTemplate(template, row);
+    item.querySelector("a").href = row.href;
+    item.className = row.colour;
+    return item;
+  }
+
+  /** A button that puts `name=value` into the address, or takes it out. */
+  function toggler(name, value, textContent, row) {
+    const ariaLabel = `${textContent}: ${row.name}`;
+    return element("button", { type: "button", id: `${name}:${value}`, name, value, textContent, ariaLabel });
+  }
+
+  function buttonsOf(row, view) {
+    if (row.isAdded) return [toggler("add", row.id, "remove", row)];
+    if (!row.siblings || row.isSibling || view.unit === "variants") return [];
+    const open = view.open.includes(row.model);
+    const noun = `${view.unit === "models" ? "variant" : "sibling"}${row.siblings > 1 ? "s" : ""}`;
+    const button = toggler("open", row.model, `${open ? "hide " : ""}${row.siblings} ${noun}`, row);
+    return [Object.assign(button, { ariaExpanded: String(open) })];
+  }
+
+  function drawRow(row, axis, view) {
+    const drawn = linked("row-template", row);
+    const range = drawn.querySelector(".range");
+    Object.assign(drawn.dataset, { id: row.id, value: row.value });
+    drawn.classList.toggle("sibling", Boolean(row.isSibling));
+    placeRange(range, row.value, row.low, row.high, axis);
+    range.classList.toggle("hollow", Boolean(row.lack));
+    const tags = row.marks.flatMap((word) => [element("span", { className: "tag", textContent: word }), " "]);
+    drawn.querySelector('[data-field="marks"]').replaceChildren(...tags);
+    drawn.querySelector(".about").append(...buttonsOf(row, view));
+    return drawn;
+  }
+
+  function drawLeaders(board) {
+    const items = board.leaders.map((id) => {
+      const row = board.rows.find((each) => each.id === id);
+      const item = linked("leader-template", row);
+      item.style.setProperty("--share", `${100 * row.p_first}%`);
+      return item;
+    });
+    byId("odds").hidden = !items.length;
+    byId("leaders").replaceChildren(...items);
+  }
+
+  function drawLabs(board) {
+    const best = new Map();
+    for (const row of board.rows) if (row.rank && row.lab && !best.has(row.lab)) best.set(row.lab, row);
+    byId("labs").hidden = !best.size;
+    byId("best-of-lab").replaceChildren(...[...best.values()].map((row) => linked("lab-template", row)));
+  }
+
+  /** A row from another board brings its score but no rank, since ranks belong to a board. */
+  function visitor(row) {
+    const marks = row.marks.filter((word) => !word.startsWith("would"));
+    return { ...row, rank: null, first: "", ranks: "", p_first: null, marks };
+  }
+
+  function addedRows(board, variants, view) {
+    const onBoard = (id) => (view.unit === "models" ? undefined : board.rows.find((row) => row.id === id));
+    const wanted = variants.filter((row) => view.add.includes(row.id));
+    return wanted.map((row) => ({ ...(onBoard(row.id) ?? visitor(row)), isAdded: true }));
+  }
+
+  function withSiblings(row, variants, view) {
+    if (!view.open.includes(row.model) || view.unit === "variants" || row.isAdded) return [row];
+    const siblings = variants.filter((other) => other.model === row.model && other.href !== row.href);
+    return [row, ...siblings.map((other) => ({ ...visitor(other), isSibling: true }))];
+  }
+
+  function drawRows(ranked, provisional, view) {
+    const axis = axisFor([...ranked, ...provisional]);
+    const focused = document.activeElement.id;
+    const ticks = axis.map((textContent) => element("span", { textContent }));
+    byId("board").querySelector(".ticks").replaceChildren(...ticks);
+    byId("ranked").replaceChildren(...ranked.map((row) => drawRow(row, axis, view)));
+    byId("provisional").replaceChildren(divider, ...provisional.map((row) => drawRow(row, axis, view)));
+    byId("provisional").hidden = !provisional.length;
+    // The button that had the focus was drawn anew, or has gone.
+    if (focused) (byId(focused) ?? byId("filters").firstElementChild).focus();
+  }
+
+  function countText(shown, board, view) {
+    if (shown) return `Showing ${shown.toLocaleString("en")} of ${board.rows.length.toLocaleString("en")} rows.`;
+    if (!board.rows.length) return "This board has no rows.";
+    if (view.q && view.unit === "best") return "No row matches. Thinly measured models are under Rows: Every variant.";
+    return view.show === "current" && !view.q ? "No row matches. Try Show: Every model." : "No row matches.";
+  }
+
+  function drawTable(board, variants, view) {
+    const { key, descending } = view.sort;
+    const [passes, order] = [filterFor(view), ordering((row) => row[key], descending)];
+    const added = addedRows(board, variants, view);
+    const matching = board.rows.filter((row) => passes(row) && !added.some(({ href }) => href === row.href));
+    const rows = [...matching.sort(order).slice(0, view.rows), ...added].sort(order);
+    const opened = (part) => part.flatMap((row) => withSiblings(row, variants, view));
+    drawRows(opened(rows.filter((row) => !row.lack)), opened(rows.filter((row) => row.lack)), view);
+    markSorted(headings, headings.find((heading) => heading.dataset.sort === key), descending);
+    byId("more").hidden = matching.length <= view.rows;
+    const absent = view.add.length > added.length ? " An added variant has no score on this board." : "";
+    byId("count").textContent = countText(rows.length, board, view) + absent;
+  }
+
+  /** `variants` is the same board with every variant, for added rows and siblings. */
+  return (board, variants, view) => {
+    if (byId("verdict").textContent !== board.verdict) byId("verdict").textContent = board.verdict;
+    byId("board-title").textContent = board.title;
+    byId("notes").textContent = board.notes.join(" ");
+    drawLeaders(board);
+    if (byId("labs")) drawLabs(board);
+    drawTable(board, variants, view);
+  };
+})();

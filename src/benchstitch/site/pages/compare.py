@@ -1,0 +1,68 @@
+"""The page that compares any two, and the samples that it subtracts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.analysis.answer import records
+from benchstitch.analysis.trust import doubts
+from benchstitch.fitting.types import Floats
+from benchstitch.site.addresses import address
+from benchstitch.site.context import Record, Site, grouped
+from benchstitch.site.folder import File
+from benchstitch.tables import fractions
+
+PER_FILE = 25
+# Samples are stored as whole numbers of this share of the models' spread.
+SAMPLE_STEP = 1e-4
+
+
+def _whole_numbers(values: Floats) -> list[int | None]:
+    numbers: list[int | None] = np.nan_to_num(values).round().astype(int).tolist()
+    for missing in np.flatnonzero(np.isnan(values)):
+        numbers[missing] = None
+    return numbers
+
+
+def _file(unit: str, position: int) -> str:
+    return f"samples/{unit}-{position // PER_FILE}"
+
+
+def _sample_files(site: Site, unit: str, rows: list[Record], results: pd.DataFrame, step: float) -> Iterator[File]:
+    data = site.snapshot.data
+    raw = grouped(results[[unit, "benchmark"]].assign(fraction=fractions(results, data.benchmarks)), unit)
+    for start in range(0, len(rows), PER_FILE):
+        positions = np.arange(start, min(start + PER_FILE, len(rows)))
+        samples = data.variant_samples(positions) if unit == "variant" else data.capability_draws[positions]
+        subjects = [
+            {
+                "eci": row["eci"],
+                "offsets": _whole_numbers((drawn.astype(float) - row["eci"]) / step),
+                "results": [[result["benchmark"], result["fraction"]] for result in raw[row[unit]]],
+                "doubts": " ".join(doubts(row)) if unit == "variant" else "",
+                "own": row["own"],
+            }
+            for row, drawn in zip(rows[start : start + PER_FILE], samples, strict=True)
+        ]
+        yield site.script(_file(unit, start), subjects)
+
+
+def _entry(unit: str, position: int, row: Record) -> list[object]:
+    key, name = row[unit], row.get("name", f"{row[unit]} (pooled model)")
+    return [f"{unit}:{key}", name, address(unit, key), _file(unit, position), position % PER_FILE]
+
+
+def compare_page(site: Site) -> Iterator[File]:
+    data = site.snapshot.data
+    step, entries = SAMPLE_STEP * data.summary.scale.spread, []
+    for unit, rows, results in (
+        ("variant", records(data.variants), data.variant_results),
+        ("model", records(data.models), data.model_results),
+    ):
+        yield from _sample_files(site, unit, rows, results, step)
+        entries += [_entry(unit, position, row) for position, row in enumerate(rows)]
+    yield site.script("compare", {"step": step, "entries": entries})
+    leaders = data.variants.sort_values(["ranked", "representative", "eci"], ascending=False)["variant"].tolist()[:2]
+    answer = site.snapshot.compare(*leaders)
+    yield site.page("compare.html", answer=answer, shared=records(answer.table), leaders=leaders)

@@ -1,0 +1,33 @@
+"""The results and the history behind a score, for the pages that show them."""
+
+import pandas as pd
+
+from benchstitch.analysis.lookup import Kind
+from benchstitch.analysis.show import RESULT_COLUMNS, explained_results
+from benchstitch.site.context import Record, Site, grouped
+
+MOST_HISTORY_ROWS = 30
+
+
+def results_by(site: Site, kind: Kind) -> dict[str, list[Record]]:
+    """Every raw row, under its variant, model or benchmark."""
+    data = site.snapshot.data
+    units = data.benchmarks.set_index("benchmark")[["scale", "percentage"]]
+    table = explained_results(data, kind)[[*RESULT_COLUMNS, "variant", "model", "counted"]].join(units, on="benchmark")
+    return grouped(table.assign(fitted=table["scale"].notna()).fillna({"scale": 1.0, "percentage": False}), kind)
+
+
+def histories(site: Site, unit: Kind, today: pd.DataFrame) -> dict[str, list[Record]]:
+    """Today's published scores, then those of the earlier snapshots in which each visibly moved."""
+    table = site.snapshot.history(unit, today[unit].tolist())
+    if not site.include_own and table["with_own"].any():
+        table = table[~table["with_own"]]
+        # A break names the anchors on both sides, and those of a withheld snapshot may be private.
+        table["method_break"] = table["method_break"].where(table["method_break"] == "", "the settings changed")
+    is_today, shown = table["snapshot"] == site.snapshot.id, table["eci"].round(1)
+    moved = (shown != shown.groupby(table[unit]).shift()) | (table["method_break"] != "")
+    earlier = grouped(table[moved & ~is_today].groupby(unit).tail(MOST_HISTORY_ROWS - 1)[::-1], unit)
+    latest = today[[unit, "eci", "eci_low", "eci_high", "benchmarks", "rank"]].assign(
+        snapshot=site.snapshot.id, method_break=next(iter(table.loc[is_today, "method_break"]), "")
+    )
+    return {name: rows + earlier[name] for name, rows in grouped(latest, unit).items()}

@@ -1,0 +1,41 @@
+"""Expected scores, on a grid of levels that the slider reads."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from benchstitch.analysis.answer import records
+from benchstitch.analysis.expect import BANDS
+from benchstitch.fitting.types import Floats
+from benchstitch.site.axes import round_step
+from benchstitch.site.context import Site
+from benchstitch.site.folder import File
+
+# The slider moves in round steps, of at least this share of the models' spread.
+SLIDER_STEP = 0.03
+
+
+def expected_grid(site: Site) -> pd.DataFrame:
+    """Expected scores at round levels, from the weakest model to beyond the best."""
+    eci, spread = site.snapshot.data.models["eci"], site.snapshot.summary.scale.spread
+    step = round_step(SLIDER_STEP * spread)
+    levels = np.arange(np.floor(eci.min() / step), np.ceil((eci.max() + spread) / step) + 1) * step
+    return site.snapshot.expect(eci=levels.round(6).tolist()).table
+
+
+def _nearest_models(models: pd.DataFrame, levels: Floats) -> list[str]:
+    nearest = models.iloc[np.abs(models["eci"].to_numpy() - levels[:, None]).argmin(axis=1)]
+    return [f"The nearest model is {name}, at {eci:.1f}." for name, eci in nearest[["model", "eci"]].to_numpy()]
+
+
+def expected_page(site: Site, grid: pd.DataFrame) -> Iterator[File]:
+    levels, models = grid["eci"].unique(), site.snapshot.data.models
+    beside = _nearest_models(models, levels)
+    by_level = grid.sort_values("eci", kind="stable")
+    cells = by_level[[*BANDS, "extrapolated"]].to_numpy(float).reshape(len(levels), -1, len(BANDS) + 1)
+    thousandths = (1000 * np.where(np.isnan(cells), cells[..., :1], cells)).round().astype(int)
+    yield site.script("expected", {"levels": levels.tolist(), "beside": beside, "cells": thousandths.tolist()})
+    start = int(np.searchsorted(levels, models["eci"].max(), side="right")) - 1
+    rows = records(grid[grid["eci"] == levels[start]])
+    yield site.page("expected.html", rows=rows, levels=levels, start=start, beside=beside[start])

@@ -1,0 +1,70 @@
+"""The leaderboard: its first view as a page, and every view as data that the page can load."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from benchstitch.analysis.answer import records
+from benchstitch.analysis.diff import Diff
+from benchstitch.ranking.line_up import NEW_DAYS
+from benchstitch.site.addresses import address
+from benchstitch.site.context import Record, Site
+from benchstitch.site.folder import File
+from benchstitch.site.pages.boards import DEFAULT_VIEW, View, views
+from benchstitch.site.pages.custom_set import custom_set_data
+from benchstitch.site.rendering import OWN_MARK
+
+
+def _packed(rows: list[Record]) -> Record:
+    return {"columns": list(rows[0]) if rows else [], "rows": [list(row.values()) for row in rows]}
+
+
+def _entities(site: Site, table: pd.DataFrame, unit: str) -> list[Record]:
+    """What is true of a variant or a model on every board."""
+    of_model = site.snapshot.data.variants["model"].value_counts().to_dict()
+    return [
+        {
+            "id": row[unit],
+            "name": row.get("name", row[unit]),
+            "href": address(unit, row[unit]),
+            **{name: row[name] for name in ("model", "lab", "weights", "date")},
+            "colour": site.lab_classes.get(row["lab"], ""),
+            "siblings": of_model.get(row["model"], 0) - (1 if unit == "variant" else 0) if site.has["siblings"] else 0,
+            "owner": OWN_MARK if row["own"] else "",
+        }
+        for row in records(table.filter(["variant", "name", "model", "lab", "weights", "date", "own"]))
+    ]
+
+
+def _first_page(site: Site, view: View, variants: list[Record], *, has_moves: bool) -> File:
+    data, described = site.snapshot.data, {row["id"]: row for row in variants}
+    rows = {row["id"]: described[row["id"]] | row for row in view.rows}
+    best_of_lab = {row["lab"]: row for row in reversed(rows.values()) if row["lab"] and row["rank"]}
+    return site.page(
+        "index.html",
+        "leaderboard.html",
+        view=view,
+        rows=[row for row in rows.values() if row["current"]],
+        leaders=[rows[each] for each in view.leaders],
+        best_of_lab=sorted(best_of_lab.values(), key=lambda row: row["rank"]),
+        labs=sorted({row["lab"] for row in variants} - {""}, key=str.casefold),
+        domains=data.domains["domain"].unique().tolist(),
+        benchmarks=sorted(data.benchmarks["benchmark"], key=str.casefold),
+        variants=len(variants),
+        has_moves=has_moves,
+        new_days=NEW_DAYS,
+    )
+
+
+def leaderboard(site: Site, changes: Diff | None) -> Iterator[File]:
+    data = site.snapshot.data
+    variants, models = _entities(site, data.variants, "variant"), _entities(site, data.models, "model")
+    yield site.script("entities", {"variant": _packed(variants), "model": _packed(models)})
+    yield site.script("custom", custom_set_data(data))
+    for key, view in views(site.snapshot, changes):
+        summary = {"title": view.title, "verdict": view.verdict, "notes": view.notes, "leaders": view.leaders}
+        yield site.script(f"boards/{key}", summary | _packed(view.rows))
+        if key == DEFAULT_VIEW:
+            yield _first_page(site, view, variants, has_moves=changes is not None)
+    everyone = site.snapshot.board(all=True)
+    yield site.page("table.html", rows=records(everyone.table), board=everyone)

@@ -1,0 +1,46 @@
+"""The method, its measured accuracy and provenance, and the downloads."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from benchstitch.analysis.answer import Answer, records
+from benchstitch.analysis.provenance import fit_sentences
+from benchstitch.analysis.validation.held_out import rmse
+from benchstitch.analysis.validation.report import Validation
+from benchstitch.ranking.coverage import AREAS
+from benchstitch.site.context import Record, Site
+from benchstitch.site.folder import File
+
+
+def _accuracy(results: pd.DataFrame) -> Record | None:
+    results = results.dropna(subset="held_out")
+    if results.empty:
+        return None
+    score, average = results["score"], results.groupby("benchmark")["score"].transform("mean")
+    return {"scores": len(results), "curve": rmse(score - results["held_out"]), "average": rmse(score - average)}
+
+
+def method_page(site: Site, validation: Validation | None, *, refitted: bool) -> Iterator[File]:
+    snapshot = site.snapshot
+    downloads = {
+        "variants": snapshot.board(all=True),
+        "models": snapshot.board(models=True),
+        "benchmarks": Answer(table=snapshot.benchmarks()),
+        "results": Answer(table=snapshot.results()),
+    }
+    for name, answer in downloads.items():
+        yield f"downloads/{name}.csv", answer.to_csv()
+        yield f"downloads/{name}.json", snapshot.to_json(answer)
+    yield site.page(
+        "method.html",
+        fit=fit_sentences(snapshot.summary),
+        areas={area: AREAS[area] for area in snapshot.summary.areas},
+        accuracy=_accuracy(snapshot.data.model_results),
+        validation=validation,
+        measures=records(validation.table) if validation else [],
+        fates=list(snapshot.data.results["fate"].value_counts().items()),
+        downloads=list(downloads),
+        origin=snapshot.data.origin,
+        refitted=refitted,
+    )

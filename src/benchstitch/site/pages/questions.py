@@ -1,0 +1,58 @@
+"""Progress, the gap and correlations. Where the source cannot support one, a sentence says why."""
+
+from collections.abc import Iterator
+
+from benchstitch.analysis.answer import records
+from benchstitch.api.snapshot import Snapshot
+from benchstitch.charts.correlations import heat_map
+from benchstitch.charts.progress import compute_chart, gap_chart, lag_chart, trend_chart
+from benchstitch.errors import DataError
+from benchstitch.site.context import Record, Site
+from benchstitch.site.folder import File
+
+MIN_WITH_COMPUTE = 3
+_LACKS = {"date": "The source gives no release dates.", "weights": "The source does not say whose weights are open."}
+
+
+def _progress(snapshot: Snapshot) -> Record:
+    trend, models = snapshot.trend(), snapshot.data.models
+    with_compute = models[models["compute"] > 0]
+    compute = compute_chart(with_compute, trend.scale) if len(with_compute) >= MIN_WITH_COMPUTE else None
+    return {"answer": trend, "chart": trend_chart(trend), "compute": compute, "records": records(trend.table[::-1])}
+
+
+def _gap(snapshot: Snapshot) -> Record:
+    gap = snapshot.gap()
+    return {
+        "answer": gap,
+        "charts": [gap_chart(gap), lag_chart(gap)],
+        "turns": records(gap.table.drop_duplicates(["best_model", "group_model"])[::-1]),
+        "rules": records(gap.sensitivity),
+    }
+
+
+def _correlations(snapshot: Snapshot) -> Record:
+    answer = snapshot.correlations()
+    rows = records(answer.with_index.dropna(subset="spearman").sort_values("spearman", ascending=False))
+    return {"answer": answer, "chart": heat_map(answer), "rows": rows}
+
+
+def _why_not(site: Site, needs: tuple[str, ...], error: DataError) -> str:
+    """An error's later sentences tell the operator what to type, which is of no use to a reader."""
+    lacks = [_LACKS[fact] for fact in needs if not site.has[fact]]
+    return " ".join(lacks) or str(error).partition(". ")[0].rstrip(".") + "."
+
+
+def question_pages(site: Site) -> Iterator[File]:
+    for name, heading, ask, needs in (
+        ("progress", "Progress", _progress, ("date",)),
+        ("gap", "The gap", _gap, ("date", "weights")),
+        ("correlations", "Correlations", _correlations, ()),
+    ):
+        try:
+            values = ask(site.snapshot)
+        except DataError as error:
+            yield site.absent(f"{name}.html", heading, _why_not(site, needs, error))
+        else:
+            yield site.page(f"{name}.html", **values)
+            yield f"downloads/{name}.csv", values["answer"].to_csv()

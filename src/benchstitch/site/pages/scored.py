@@ -1,0 +1,66 @@
+"""A page for each variant and each model."""
+
+import math
+from collections.abc import Iterator
+
+from benchstitch.analysis.answer import records
+from benchstitch.analysis.lookup import other_ids
+from benchstitch.analysis.next_runs import Adviser
+from benchstitch.analysis.show import LADDER_COLUMNS, ladders, ranked_variants
+from benchstitch.analysis.trust import model_trust, variant_trust
+from benchstitch.ranking.coverage import areas_of
+from benchstitch.site.addresses import address
+from benchstitch.site.context import Record, Site, grouped
+from benchstitch.site.folder import File
+from benchstitch.site.pages.evidence import histories, results_by
+
+
+class ScoredPages:
+    def __init__(self, site: Site) -> None:
+        self.site, self.data = site, site.snapshot.data
+        self.ladders = grouped(ladders(self.data.variants)[[*LADDER_COLUMNS, "model"]], "model")
+        self.areas = {name: areas_of(tags) for name, tags in self.data.benchmarks[["benchmark", "tags"]].to_numpy()}
+
+    def _evidence(self, model: str, results: list[Record]) -> Record:
+        counted = [row["benchmark"] for row in results if row["counted"]]
+        coverage = {area: [name for name in counted if area in self.areas[name]] for area in self.data.summary.areas}
+        return {"results": results, "coverage": coverage, "ladder": self.ladders[model]}
+
+    def variants(self) -> Iterator[File]:
+        table, adviser, results = ranked_variants(self.data), Adviser(self.data), results_by(self.site, "variant")
+        history = histories(self.site, "variant", table.assign(rank=table["board_rank"]))
+        for row in records(table):
+            variant = row["variant"]
+            width = math.nan if row["eci_low"] is None else row["eci_high"] - row["eci_low"]
+            held = [each["benchmark"] for each in results[variant] if each["counted"]]
+            narrowing, needed = adviser.advise(row["eci_shrunk"], width or math.nan, held, row["missing_areas"])
+            yield self.site.page(
+                address("variant", variant),
+                "variant.html",
+                row=row,
+                trust=variant_trust(row),
+                history=history[variant],
+                narrowing=narrowing,
+                needed=needed,
+                **self._evidence(row["model"], results[variant]),
+            )
+
+    def redirects(self) -> Iterator[File]:
+        names = self.data.variants.set_index("variant")["name"].to_dict()
+        for variant, other in other_ids(self.data).items():
+            values = {"name": other, "target": variant, "target_name": names[variant]}
+            yield self.site.page(address("variant", other), "redirect.html", **values)
+
+    def models(self) -> Iterator[File]:
+        pooled = {row["model"]: row for row in records(self.data.models)}
+        results, history = results_by(self.site, "model"), histories(self.site, "model", self.data.models)
+        for model in sorted({*self.ladders, *pooled}):
+            yield self.site.page(
+                address("model", model),
+                "model.html",
+                name=model,
+                row=pooled.get(model),
+                trust=model_trust(pooled.get(model)),
+                history=history.get(model),
+                **self._evidence(model, results[model]),
+            )
