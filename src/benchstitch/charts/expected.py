@@ -26,7 +26,7 @@ def _key(rows: pd.DataFrame) -> str:
     return "The inner band is for the average model, and the outer one for a single model (both 90%)."
 
 
-def _curve_layers(base: alt.Chart, scale: str) -> alt.LayerChart | alt.FacetChart:
+def _curve_layers(base: alt.Chart, scale: str) -> list[alt.Chart]:
     base = base.encode(
         x=alt.X("eci:Q", title=scale_title(scale), scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(tickCount=6))
     )
@@ -36,16 +36,17 @@ def _curve_layers(base: alt.Chart, scale: str) -> alt.LayerChart | alt.FacetChar
         )
         for band, opacity in (("prediction", 0.15), ("expected", 0.35))
     ]
-    return alt.layer(*bands, base.mark_line(color=BLUE).encode(y="expected:Q"))
+    return [*bands, base.mark_line(color=BLUE).encode(y="expected:Q")]
 
 
 @cache
 def _curve_layout(scale: str) -> Spec:
     tips = ["model:N", alt.Tooltip("eci:Q", title=scale, format=".1f"), alt.Tooltip("score:Q", format=".1%")]
     results = (
-        over("results").mark_circle(color=VERMILION, size=38, opacity=0.85).encode(x="eci:Q", y="score:Q", tooltip=tips)
+        over("results").mark_circle(color=VERMILION, size=30, opacity=0.7).encode(x="eci:Q", y="score:Q", tooltip=tips)
     )
-    return layout((_curve_layers(over("curve"), scale) + results).properties(height=340))
+    *bands, line = _curve_layers(over("curve"), scale)
+    return layout(alt.layer(*bands, results, line).properties(height=340))
 
 
 def _by_benchmark(table: pd.DataFrame) -> dict[str, list[dict[str, Any]]]:
@@ -100,11 +101,13 @@ def _scores_chart(answer: Expectation, rows: pd.DataFrame) -> Chart:
 def _panels_chart(answer: Expectation, rows: pd.DataFrame) -> Chart:
     names = rows["benchmark"].unique().tolist()
     chosen = names[:: math.ceil(len(names) / MOST_PANELS)]
-    panels = _curve_layers(over("rows"), answer.scale).properties(width=220, height=150)
-    header = alt.Header(labelLimit=220)
-    facets = panels.facet(alt.Facet("benchmark:N", sort=chosen, title=None, header=header), columns=3)
+    panels = alt.layer(*_curve_layers(over("rows"), answer.scale)).properties(width=220, height=150)
+    # Sorting by a list would put the names into an expression, which "constructor" breaks.
+    order, header = alt.EncodingSortField("panel", op="min"), alt.Header(labelLimit=220)
+    facets = panels.facet(alt.Facet("benchmark:N", sort=order, title=None, header=header), columns=3)
+    drawn = rows.merge(pd.DataFrame({"benchmark": chosen, "panel": range(len(chosen))}))
     cut = f": {len(chosen)} of {len(names)} benchmarks" if len(chosen) < len(names) else ""
-    return Chart(layout(facets), datasets(rows=rows[rows["benchmark"].isin(chosen)]), answer.title + cut, _key(rows))
+    return Chart(layout(facets), datasets(rows=drawn), answer.title + cut, _key(rows))
 
 
 def expectation_chart(answer: Expectation, data: SnapshotData) -> Chart:

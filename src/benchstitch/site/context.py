@@ -50,6 +50,7 @@ class Site:
         return {fact: has_fact(data, fact) for fact in ("date", "lab", "weights")} | {
             "draws": bool(data.capability_draws.size),
             "siblings": bool(data.variants["model"].duplicated().any()),
+            "versions": bool((data.versions["version"] != data.versions["model"]).any()),
             "tags": bool((data.benchmarks["tags"] != "").any()),
             "own": bool(data.results["own"].any()),
         }

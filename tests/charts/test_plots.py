@@ -1,0 +1,118 @@
+import json
+import struct
+from xml.etree import ElementTree
+
+import altair as alt
+import pytest
+
+import benchstitch
+from benchstitch.charts.board import MOST_ROWS, board_chart
+from benchstitch.charts.correlations import heat_map
+from benchstitch.charts.files import figure_spec
+from benchstitch.charts.progress import compute_chart
+from benchstitch.errors import DataError, UsageError
+from tests.helpers import run, suite
+
+
+def leader(snapshot):
+    return snapshot.board().table["variant"][0]
+
+
+def hardest(snapshot):
+    return snapshot.benchmarks()["benchmark"][0]
+
+
+# A question, and words that its chart must show.
+QUESTIONS = {
+    "board": (lambda each: each.board(), "General board"),
+    "shrunk": (lambda each: each.board(all=True, estimate="shrunk"), "Shrunk index"),
+    "models": (lambda each: each.board(models=True), "pooled models"),
+    "name": (lambda each: each.expect(leader(each)), "Dots are real results"),
+    "level": (lambda each: each.expect(eci=120), "index 120"),
+    "range": (lambda each: each.expect(eci=[100, 120, 140]), "100.0 to 140.0"),
+    "one benchmark": (lambda each: each.expect(eci=[100, 160], benchmarks=[hardest(each)]), "expected and actual"),
+    "score": (lambda each: each.expect(score=0.6), "a score of 60%"),
+    "gap": (lambda each: each.gap(), "Months behind"),
+    "trend": (lambda each: each.trend(), "points a year"),
+    "correlations": (lambda each: each.correlations(), "rank correlation"),
+}
+
+
+def drawn_text(path):
+    return " ".join(" ".join(each.itertext()) for each in ElementTree.parse(path).iterfind(".//{*}text"))
+
+
+def validate(spec):
+    alt.Root.validate(json.loads(json.dumps(spec, allow_nan=False)))
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_every_spec_is_valid_and_is_written_three_ways(simulated, tmp_path, question):
+    ask, words = QUESTIONS[question]
+    answer = ask(simulated)
+    spec = figure_spec(answer, simulated.data)
+    validate(spec)
+    for kind in ("svg", "PNG", "html"):
+        simulated.plot(answer, tmp_path / f"chart.{kind}")
+    assert words in drawn_text(tmp_path / "chart.svg")
+    assert "NaN" not in (tmp_path / "chart.svg").read_text(encoding="utf-8")
+    signature, width, height = struct.unpack(">4s12xII", (tmp_path / "chart.PNG").read_bytes()[:24])
+    assert signature == b"\x89PNG"
+    assert min(width, height) > 400
+    page = (tmp_path / "chart.html").read_text(encoding="utf-8")
+    assert json.JSONDecoder().raw_decode(page.rpartition('vegaEmbed("#chart", ')[2])[0] == spec
+
+
+def test_the_schema_check_can_fail_and_passes_the_sites_own_chart(simulated):
+    spec = compute_chart(simulated.data.models.assign(compute=1e24), "index").spec()
+    validate(spec)
+    with pytest.raises(Exception, match="scribble"):
+        validate(spec | {"mark": "scribble"})
+
+
+@pytest.mark.parametrize("question", ["board", "name", "range", "score", "correlations"])
+def test_a_bare_table_with_no_draws_is_drawn_and_not_called_eci(tmp_path, question):
+    snapshot = benchstitch.fit(suite(), draws=0)
+    ask, words = QUESTIONS[question]
+    snapshot.plot(ask(snapshot), tmp_path / "chart.svg")
+    text = drawn_text(tmp_path / "chart.svg")
+    assert words in text
+    assert not any(word in text for word in ("ECI", "Epoch", "interval", "NaN", "null"))
+
+
+@pytest.mark.parametrize("command", ["board", "expect --eci 100:160:5", "gap", "trend", "correlations"])
+def test_the_commands_take_plot(simulated, tmp_path, command):
+    outcome = run(*command.split(), "--store", simulated.store.path, "--plot", tmp_path / "chart.svg")
+    assert outcome.status == 0
+    assert f"Fitted by benchstitch, {simulated.date}" in drawn_text(tmp_path / "chart.svg")
+
+
+def test_a_long_board_is_cut_in_order_and_says_so(simulated):
+    board = simulated.board(all=True)
+    chart = board_chart(board, simulated.data)
+    rows, table = chart.datasets["rows"], board.table.head(MOST_ROWS)
+    assert f"the first {MOST_ROWS} of {len(board.table)}" in chart.title
+    for drawn, column in (("value", "eci"), ("low", "eci_low"), ("high", "eci_high")):
+        assert [row[drawn] for row in rows] == pytest.approx(table[column].tolist())
+    assert ["provisional" in row["label"] for row in rows] == table["rank"].isna().tolist()
+
+
+def test_the_heat_map_has_each_pair_once(simulated):
+    answer = simulated.correlations()
+    cells, count = heat_map(answer).datasets["pairs"], len(answer.benchmarks)
+    assert len({frozenset((cell["benchmark_a"], cell["benchmark_b"])) for cell in cells}) == count * (count - 1) / 2
+    for cell in cells:
+        assert cell["spearman"] == pytest.approx(answer.matrix.loc[cell["benchmark_a"], cell["benchmark_b"]], abs=1e-6)
+
+
+def test_what_cannot_be_drawn_is_refused_and_writes_nothing(simulated, tmp_path):
+    guessable = simulated.data.benchmarks.nlargest(1, "chance")["benchmark"].tolist()
+    with pytest.raises(UsageError, match=r"\.svg, \.png or \.html"):
+        simulated.plot(simulated.board(), tmp_path / "chart.pdf")
+    with pytest.raises(UsageError, match="have a chart"):
+        simulated.plot(simulated.diff(), tmp_path / "chart.svg")
+    with pytest.raises(DataError, match="no row to draw"):
+        simulated.plot(simulated.board(since="2100-01-01"), tmp_path / "chart.svg")
+    with pytest.raises(DataError, match="nothing to draw"):
+        simulated.plot(simulated.expect(score=0.01, benchmarks=guessable), tmp_path / "chart.svg")
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,97 @@
+import csv
+import json
+from dataclasses import replace
+from functools import partialmethod
+
+from msgspec import structs
+
+import benchstitch
+from benchstitch.analysis.lookup import other_ids
+from benchstitch.api.snapshot import Snapshot
+from benchstitch.site.addresses import address
+from benchstitch.wording import bounded, figure, span
+from tests.helpers import run, suite
+from tests.site.reading import dead_links, documents, leftovers
+
+
+def test_no_link_is_dead_and_no_blank_shows(site):
+    assert dead_links(site) == []
+    assert leftovers(site) == []
+
+
+def test_no_page_loads_anything_from_outside(site):
+    loads = [
+        attributes.get("src") or attributes.get("href", "")
+        for document in documents(site).values()
+        for tag, attributes in document.elements
+        if tag != "a"
+    ]
+    assert "assets/site.js" in loads
+    assert [each for each in loads if "//" in each] == []
+
+
+def test_every_variant_model_benchmark_and_other_id_has_its_page(site, simulated):
+    data, pages = simulated.data, documents(site)
+    for row in data.variants.itertuples():
+        assert f"Index {bounded(row.eci, row.bound)}" in pages[address("variant", row.variant)].text
+    for row in data.models.itertuples():
+        assert f"Pooled index {figure(row.eci)}" in pages[address("model", row.model)].text
+    for row in data.benchmarks.itertuples():
+        assert f"Difficulty {figure(row.difficulty)}" in pages[address("benchmark", row.benchmark)].text
+    for variant, other in other_ids(data).items():
+        assert f"../{address('variant', variant)}" in pages[address("variant", other)].links
+
+
+def test_a_variants_page_has_its_evidence_and_history(site, simulated):
+    both = simulated.diff().table.dropna(subset="move")
+    variant = both["variant"][both["move"].abs().idxmax()]
+    detail, text = simulated.show(variant), documents(site)[address("variant", variant)].text
+    assert len(detail.history) == 2
+    for row in detail.history.itertuples():
+        assert f"{row.snapshot} {figure(row.eci)} {span(row.eci_low, row.eci_high)}" in text
+    for phrase in [*detail.trust, *detail.table["benchmark"]]:
+        assert phrase in text
+
+
+def test_each_question_has_pythons_answer(site, simulated):
+    answers = {"progress": simulated.trend(), "gap": simulated.gap(), "correlations": simulated.correlations()}
+    for name, answer in (answers | {"changes": simulated.diff()}).items():
+        assert answer.headline in documents(site)[f"{name}.html"].text
+        assert (site / "downloads" / f"{name}.csv").read_text(encoding="utf-8") == answer.to_csv()
+
+
+def test_the_downloads_hold_every_row(site, simulated):
+    for name in ("variants", "models", "benchmarks", "results"):
+        as_csv, as_json = ((site / "downloads" / f"{name}.{kind}").read_text("utf-8") for kind in ("csv", "json"))
+        rows = len(getattr(simulated.data, name))
+        assert len(list(csv.DictReader(as_csv.splitlines()))) == len(json.loads(as_json)["rows"]) == rows
+
+
+def test_simulated_data_says_so_everywhere_and_is_not_credited_to_epoch(simulated, tmp_path):
+    data = benchstitch.fit(suite(models=8, benchmarks=4), draws=0).data
+    origin, summary = (
+        structs.replace(simulated.data.origin, simulated=True),
+        structs.replace(data.summary, from_epoch=True),
+    )
+    snapshot = replace(simulated, data=replace(data, origin=origin, summary=summary), store=None)
+    pages = documents(benchstitch.write_site(snapshot, tmp_path).parent)
+    assert all("Simulated data" in page.text and "CC BY" not in page.text for page in pages.values())
+
+
+def test_the_command_publishes_a_title_and_the_validation(tmp_path, monkeypatch):
+    monkeypatch.setattr(Snapshot, "validate", partialmethod(Snapshot.validate, repeats=1))
+    suite(models=12, benchmarks=5).to_csv(tmp_path / "scores.csv", index=False)
+    benchstitch.build(tmp_path / "scores.csv", tmp_path / "store", draws=20)
+    outcome = run("site", "--store", tmp_path / "store", "--out", tmp_path / "site", "--validate", "--title", "A & B")
+    assert (tmp_path / "site" / "index.html").as_uri() in "".join(outcome.out.split())
+    method = documents(tmp_path / "site")["method.html"].text
+    assert "Cross-validation" in method
+    assert "A & B" in method
+    assert leftovers(tmp_path / "site") == []
+
+
+def test_the_real_site_is_whole_light_and_credited(august, reading, tmp_path):
+    site = benchstitch.write_site(august, tmp_path).parent
+    assert dead_links(site) == []
+    assert all("CC BY 4.0" in page.text and "independent of Epoch" in page.text for page in documents(site).values())
+    assert reading(site).weight_of("index.html") < 150_000

@@ -1,0 +1,218 @@
+from itertools import product
+
+import pytest
+
+from benchstitch.analysis.answer import records
+from benchstitch.wording import bounded, bounded_span, chance
+
+UNITS = {"best": {"every_model": True}, "variants": {"all": True}, "models": {"models": True}}
+ALL_ROWS = 1000
+
+
+def in_page_order(board):
+    rows = records(board.labelled().assign(id=board.table["model" if board.shows == "models" else "variant"]))
+    return sorted(rows, key=lambda row: row["rank"] is None)
+
+
+def ids_of(board):
+    return [row["id"] for row in in_page_order(board)]
+
+
+def assert_shows(reader, board):
+    expected = [
+        (
+            *(row["id"], row["label"], str(row["rank"] or ""), bounded(row["value"], row["bound"])),
+            *(bounded_span(row["low"], row["high"], row["bound"]), chance(row["p_first"])),
+            "" if row["rank"] else board.lack(row),
+        )
+        for row in in_page_order(board)
+    ]
+    fields = ("id", "name", "rank", "score", "interval", "first", "lack")
+    assert expected
+    assert [tuple(row[name] for name in fields) for row in reader.rows()] == expected
+
+
+def test_coverage_and_estimate_show_pythons_line_up(reader, simulated):
+    reader.open()
+    for coverage, estimate in product(("plain", "strict"), ("own", "shrunk")):
+        board = simulated.board(coverage=coverage, estimate=estimate)
+        assert_shows(reader.choose(coverage=coverage, estimate=estimate), board)
+        assert reader.text("#verdict") == board.verdict
+
+
+def test_every_board_and_kind_of_row_is_pythons(reader, simulated):
+    domains = simulated.data.domains["domain"].unique().tolist()
+    assert len(domains) > 3
+    reader.open(show="every")
+    for domain, unit in product([None, *domains], UNITS):
+        reader.choose(board=f"domain:{domain}" if domain else "", unit=unit)
+        if reader.page.is_visible("#more"):
+            reader.click("#more")
+        assert_shows(reader, simulated.board(domain=domain, **UNITS[unit]))
+        assert reader.page.is_disabled("[name=estimate]") == (bool(domain) or unit == "models")
+
+
+def test_the_page_without_scripts_is_the_page_with_them(reading, site, simulated):
+    plain, scripted = reading(site, java_script_enabled=False), reading(site).open()
+    plain.page.goto(plain.root + "index.html")
+    assert_shows(plain, simulated.board())
+    for part in ("#leaders li", "#best-of-lab li"):
+        assert plain.rows(part) == scripted.rows(part) != []
+    assert plain.text("#board .ticks") == scripted.text("#board .ticks")
+    assert not plain.page.is_visible("#controls")
+
+
+def test_leaders_and_each_labs_best(reader, simulated):
+    table = simulated.board(every_model=True).table.dropna(subset="rank")
+    assert reader.open().rows("#leaders li")[0]["name"] == table["name"][table["p_first"].idxmax()]
+    best = table[table["lab"] != ""].drop_duplicates("lab")[["lab", "name"]].to_numpy().tolist()
+    assert [[row["lab"], row["name"]] for row in reader.rows("#best-of-lab li")] == best
+
+
+def test_moves_are_marked(reader, simulated):
+    changes = simulated.diff().table.dropna(subset=["rank_old", "rank_new"])
+    fell = changes[changes["rank_new"] > changes["rank_old"]].iloc[0]
+    marks = {row["id"]: row["marks"] for row in reader.open(show="every").rows()}
+    assert marks[fell["variant"]].endswith(f"down {fell['rank_new'] - fell['rank_old']}")
+
+
+def test_filters_hide_rows_and_change_no_rank(reader, simulated):
+    variants = simulated.data.variants
+    lab, dates = variants["lab"].mode()[0], variants["date"].sort_values().dt.strftime("%Y-%m-%d").tolist()
+    since, until = dates[len(dates) // 3], dates[2 * len(dates) // 3]
+    reader.open().click("#filters summary").choose(show="every", lab=lab)
+    assert_shows(reader, simulated.board(every_model=True, lab=lab))
+    assert_shows(reader.choose(lab="", weights="open"), simulated.board(every_model=True, weights="open"))
+    reader.choose(weights="").page.fill("[name=from]", since)
+    reader.page.fill("[name=to]", until)
+    assert_shows(reader.settled(), simulated.board(every_model=True, since=since, until=until))
+    assert_shows(reader.click("#reset"), simulated.board())
+    assert reader.page.url.endswith("index.html")
+
+
+def test_search_looks_through_every_generation_and_back_undoes_it_whole(reader, simulated):
+    old = simulated.board(every_model=True).table.iloc[-1]
+    assert old["variant"] not in reader.open().ids()
+    reader.page.locator("[name=q]").press_sequentially(old["model"].upper())
+    assert old["variant"] in reader.settled().ids()
+    reader.page.fill("[name=q]", "no such model")
+    assert reader.settled().ids() == []
+    assert reader.text("#count").startswith("No row matches.")
+    assert reader.back().ids() == ids_of(simulated.board())
+    assert reader.page.input_value("[name=q]") == ""
+
+
+def test_adding_and_removing_a_variant(reader, simulated):
+    variants = simulated.data.variants
+    other = variants[variants["ranked"] & ~variants["representative"]].iloc[0]
+    field = reader.open().click("#filters summary").page.locator("#add")
+    field.fill("nothing of the kind")
+    field.press("Enter")
+    assert "nothing of the kind" in reader.page.wait_for_selector("#unknown").text_content()
+    field.fill(other["name"].lower())
+    field.press("Enter")
+    reader.page.wait_for_selector("#board button[name=add]")
+    (added,) = (row for row in reader.rows() if row["id"] == other["variant"])
+    assert (added["rank"], added["score"]) == ("", f"{other['eci']:.1f}")
+    assert not reader.page.is_visible("#unknown")
+    assert reader.click("#board button[name=add]").ids() == ids_of(simulated.board())
+
+
+@pytest.mark.parametrize("unit", ["best", "models"])
+def test_siblings_open_and_close(reader, simulated, unit):
+    before, variants = reader.open(unit=unit).ids(), simulated.data.variants
+    model = reader.page.get_attribute("button[name=open]", "value")
+    siblings = reader.click("button[name=open]").rows("tr.sibling")
+    family = set(variants.loc[variants["model"] == model, "variant"])
+    assert {row["id"] for row in siblings} == (family - set(before) if unit == "best" else family) != set()
+    assert {row["rank"] for row in siblings} == {""}
+    assert reader.click("button[aria-expanded=true]").ids() == before
+
+
+def test_headings_sort_both_ways(reader):
+    def counts():
+        return [int(row["benchmarks"]) for row in reader.rows("#ranked tr")]
+
+    before = reader.open().ids()
+    reader.click("[data-sort=benchmarks] button")
+    assert counts() == sorted(counts(), reverse=True)
+    reader.click("[data-sort=benchmarks] button")
+    assert counts() == sorted(counts())
+    assert reader.page.get_attribute("[data-sort=benchmarks]", "aria-sort") == "ascending"
+    assert before != reader.ids()
+    assert before == reader.back().back().ids()
+
+
+def test_a_long_board_comes_in_pages(reader, simulated):
+    assert len(reader.open(unit="variants").ids()) == 100
+    assert len(reader.click("#more").ids()) == len(simulated.data.variants)
+    assert not reader.page.is_visible("#more")
+
+
+def test_every_step_survives_its_address_and_back(reader, reading, site, simulated):
+    def state(each):
+        return each.rows(), each.page.evaluate("[...new FormData(document.forms.controls)]")
+
+    steps = [
+        lambda: reader.choose(coverage="strict"),
+        lambda: reader.choose(estimate="shrunk"),
+        lambda: reader.choose(show="every"),
+        lambda: reader.click("button[name=open]"),
+        lambda: reader.click("[data-sort=name] button"),
+        lambda: reader.click("#filters summary").choose(weights="closed"),
+        lambda: reader.choose(board=f"domain:{simulated.data.domains['domain'][0]}"),
+        lambda: reader.choose(unit="models"),
+        lambda: reader.choose(board="custom"),
+        lambda: reader.click("[name=set]"),
+    ]
+    states, other = [state(reader.open())], reading(site)
+    for step in steps:
+        states.append(state(step()))
+        assert states[-1] != states[-2]
+        other.page.goto(reader.page.url)
+        assert state(other.settled()) == states[-1]
+    for earlier in reversed(states[:-1]):
+        assert state(reader.back()) == earlier
+
+
+def test_a_mangled_address_gives_the_default_view(reader, simulated):
+    junk = {"board": "../x", "unit": "__proto__", "sort": "constructor", "rows": "-3", "from": "soon", "add": "nobody"}
+    assert_shows(reader.open(**junk), simulated.board())
+
+
+def test_the_keyboard_alone_works_it(reader):
+    keyboard = reader.open().page.keyboard
+
+    def tab_to(selector):
+        for _ in range(40):
+            keyboard.press("Tab")
+            if reader.page.evaluate("(selector) => document.activeElement.matches(selector)", selector):
+                return reader.page.evaluate("getComputedStyle(document.activeElement).outlineStyle")
+        return pytest.fail(f"Tab never reached {selector}")
+
+    tab_to(".skip")
+    keyboard.press("Enter")
+    assert tab_to("[name=show]") == "solid"
+    keyboard.press("ArrowDown")
+    assert "show=every" in reader.settled().page.evaluate("location.search")
+    tab_to("button[name=open]")
+    keyboard.press("Enter")
+    assert reader.settled().rows("tr.sibling")
+    keyboard.press("Space")  # the focus has survived the redrawing
+    assert not reader.settled().rows("tr.sibling")
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_a_custom_set_is_pythons(reader, simulated, unit):
+    names = simulated.data.benchmarks["benchmark"].tolist()
+    for chosen in (names[:1], names[1:3], names[::4], names[5:13], names):
+        board = simulated.board(benchmarks=chosen, **UNITS[unit])
+        expected = {row["id"]: row for row in in_page_order(board)}
+        shown = reader.open(board="custom", set=chosen, unit=unit, rows=ALL_ROWS).rows()
+        assert sorted(row["id"] for row in shown) == sorted(expected)
+        for row in shown:
+            python = expected[row["id"]]
+            assert float(row["value"]) == pytest.approx(python["eci"], abs=0.01)
+            assert row["rank"] == str(python["rank"] or "")
+            assert row["lack"] == ("" if python["rank"] else board.lack(python))
+            assert row["score"] == bounded(python["eci"], python["bound"])
