@@ -32,7 +32,7 @@ jobs:
       contents: write # to push the store's branch
     env:
       BENCHSTITCH_STORE: benchstitch-data
-      STORE_BRANCH: ${{ vars.BENCHSTITCH_BRANCH || 'store' }}
+      STORE_BRANCH: store
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:

@@ -34,8 +34,8 @@ class Runner:
             "BENCHSTITCH_STORE": "benchstitch-data",
             "STORE_BRANCH": "store",
             "SOURCE": str(self.source),
-            # Should a step ever lose SOURCE, its download ends on this machine.
-            "https_proxy": "http://127.0.0.1:9",
+            # Should a step ever lose SOURCE, the HTTP client refuses to start.
+            "https_proxy": "unusable://proxy",
             "no_proxy": "",
         }
 
