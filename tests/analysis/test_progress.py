@@ -24,6 +24,7 @@ def race(simulated):
             date=pd.Timestamp("2025-12-31") + pd.to_timedelta(models["date"], "D"),
             lab=models["model"].str[0],
             country="",
+            own=False,
             eci_low=np.nan,
             eci_high=np.nan,
         )

@@ -74,7 +74,7 @@ def trend(
     years = ((dates - last).dt.days / DAYS_PER_YEAR).to_numpy().astype(float)
     pace = _pace(years, capability, record)
     low, high = interval(pace[0], pace[1:])
-    shown = models[["model", "date", "eci", "eci_low", "eci_high", "lab", "weights"]]
+    shown = models[["model", "date", "eci", "eci_low", "eci_high", "lab", "weights", "own"]]
     frontier, when = shown[record[:, 0]], years[record[:, 0]]
     return Trend(
         table=frontier.assign(line=frontier["eci"].mean() + pace[0] * (when - when.mean())).reset_index(drop=True),

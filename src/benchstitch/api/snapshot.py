@@ -23,6 +23,7 @@ from benchstitch.snapshot import METHOD_VERSION, SnapshotData, Summary
 from benchstitch.store.codec import SnapshotFolder
 from benchstitch.store.store import Store
 from benchstitch.tables import without_own_rows
+from benchstitch.wording import listing
 
 if TYPE_CHECKING:
     from benchstitch.analysis.answer import Answer
@@ -68,6 +69,19 @@ class Snapshot:
     @property
     def simulated(self) -> bool:
         return bool(self.data.origin and self.data.origin.simulated)
+
+    @property
+    def notices(self) -> list[str]:
+        """What a reader of any answer must know of the data behind it."""
+        data, found = (
+            self.data,
+            ["Simulated data: every lab, model and benchmark is invented."] if self.simulated else [],
+        )
+        own = [
+            *data.variants.loc[data.variants["own"], "model"].unique(),
+            *data.benchmarks.loc[data.benchmarks["own"], "benchmark"],
+        ]
+        return [*found, f"This snapshot includes results of yours: {listing(own, 5)}."] if own else found
 
     def __repr__(self) -> str:
         data = self.data
@@ -237,7 +251,7 @@ class Snapshot:
 
     def to_json(self, answer: Answer) -> str:
         """The whole answer as strict JSON, with the snapshot that it came from."""
-        context = {"snapshot": self.id, "date": self.date, "simulated": self.simulated}
+        context = {"snapshot": self.id, "date": self.date, "simulated": self.simulated, "notices": self.notices}
         return msgspec.json.format(msgspec.json.encode(context | answer.to_dict())).decode() + "\n"
 
     def plot(self, answer: Answer, path: str | Path) -> None:
@@ -259,9 +273,9 @@ class Snapshot:
         return score_history(self._lineage(), unit, list(names))
 
     def previous(self) -> Snapshot | None:
-        """The snapshot before this one in its store."""
-        earlier = self._lineage()[:-1]
-        return Snapshot(earlier[-1].load(), self.store) if earlier else None
+        """The last undamaged snapshot before this one in its store."""
+        folder = self.store.newest_whole(self._lineage()[:-1]) if self.store else None
+        return Snapshot(folder.load(), self.store) if folder else None
 
     def diff(self, old: Snapshot | Day | None = None) -> Diff:
         """What changed since `old`, which is the previous snapshot unless given."""

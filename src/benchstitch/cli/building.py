@@ -96,7 +96,7 @@ def demo(
     ] = None,
     seed: options.Seed = 0,
 ) -> None:
-    """Do the whole job offline, on a simulated hub with invented names."""
+    """Do the whole job offline, on invented data."""
     from benchstitch.cli.views import board
 
     with showing_progress() as progress:

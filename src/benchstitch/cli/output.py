@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from benchstitch.analysis.answer import Answer
 
 AnAnswer = TypeVar("AnAnswer", bound="Answer")
-SIMULATED = "Simulated data: every lab, model and benchmark is invented."
 
 
 def print_blocks(blocks: Iterable[str]) -> None:
@@ -36,7 +35,7 @@ def emit(
     if plot:
         snapshot.plot(answer, plot)
         say(f"Wrote {plot}.")
-    notes = [SIMULATED] * snapshot.simulated + list(answer.notes)
+    notes = [*answer.notes, *snapshot.notices]
     if form == "json":
         write(snapshot.to_json(answer))
     elif form == "csv":

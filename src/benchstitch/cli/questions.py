@@ -73,7 +73,7 @@ def gap(
     snapshot: options.SnapshotName = None,
     form: options.Format = "table",
 ) -> None:
-    """How far one group trails, by default over the last 12 months."""
+    """How far open models, or any group, trail the rest."""
     from benchstitch.cli.views.progress import gap
 
     opened, subset = benchstitch.open(store, snapshot), options.split(benchmarks)

@@ -70,7 +70,7 @@ def show(
     snapshot: options.SnapshotName = None,
     form: options.Format = "table",
 ) -> None:
-    """One variant, model or benchmark, with the evidence behind its number."""
+    """A variant, model or benchmark, with the evidence behind it."""
     from benchstitch.cli.views.detail import view
 
     opened = benchstitch.open(store, snapshot)

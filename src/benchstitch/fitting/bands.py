@@ -6,15 +6,17 @@ import numpy as np
 
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.types import Floats, Ints
-from benchstitch.intervals import percentiles
+from benchstitch.intervals import INTERVAL
 
 ROWS_PER_GROUP, MOST_GROUPS = 250, 8
+MISSED = 1 - (INTERVAL[1] - INTERVAL[0])
+LEAST_TAIL_SHARE = 0.25
 USUAL_DOUBT = 1.0  # the half-width of a confidence band, in standard errors
 
 
 @dataclass(frozen=True)
 class Bands:
-    """The 5th and 95th percentiles of the error, in standard errors, at several levels of the expected score."""
+    """The range that holds 90% of errors, in standard errors, at several levels of the expected score."""
 
     noise: Noise
     level: Floats
@@ -42,10 +44,18 @@ class Bands:
 
 
 def learn_bands(score: Floats, held_out: Floats, benchmark: Ints, noise: Noise) -> Bands:
-    """Errors are skewed, and differently so near 0 and near 1, so each level has its own percentiles."""
+    """Errors are skewed, and differently so near 0 and near 1, so each level has its own quantiles.
+
+    Scores pile up against the nearer end of the scale, so a band that leans that way is shorter for
+    the same 90%. Equal tails would also miss the models that fail a benchmark outright.
+    """
     order = np.argsort(held_out, kind="stable")[: np.isfinite(held_out).sum()]
+    if not len(order):
+        return Bands(noise, np.zeros(1), np.full(1, np.nan), np.full(1, np.nan))
     error = noise.distance(score, held_out, benchmark)
     groups = np.array_split(order, min(max(len(order) // ROWS_PER_GROUP, 1), MOST_GROUPS))
-    low, high = np.array([percentiles(error[group]) for group in groups]).T
-    level = np.array([held_out[group].mean() if len(group) else 0.5 for group in groups])
+    level = np.array([held_out[group].mean() for group in groups])
+    below = MISSED * level.clip(LEAST_TAIL_SHARE, 1 - LEAST_TAIL_SHARE)
+    ends = [np.quantile(error[group], [tail, 1 - MISSED + tail]) for group, tail in zip(groups, below, strict=True)]
+    low, high = np.array(ends).T
     return Bands(noise, level, np.minimum(low, 0), np.maximum(high, 0))

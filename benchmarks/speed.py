@@ -1,0 +1,177 @@
+"""Every command and its API method, and the site's pages, with peak memory, at several sizes.
+
+    python benchmarks/speed.py [--seed N] [--sizes real 1x 10x dense 100x]
+
+A command's time is that of a whole process; a method's is that of one call in a process that has
+made it before. The simulated hubs are new at each run unless a seed is given.
+"""
+
+import argparse
+import json
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from measuring import AUGUST, COMMAND, SHARED, check, finish, process
+
+# Models and benchmarks.
+SIZES = {"1x": (230, 57), "10x": (2300, 57), "dense": (2000, 40), "100x": (25_000, 200)}
+REAL_BARS = {"--help": 0.3, "board": 1, "show": 1, "compare": 1, "site": 8, "validate": 120}
+REAL_BARS |= dict.fromkeys(["place", "custom set", "diff", "expect", "expect NAME", "gap", "trend", "correlations"], 2)
+MOST_GROWTH = 12
+QUICK_SECONDS, QUICK_REPEATS = 3, 3
+
+
+def prepare(folder, size, seed):
+    """Write a size's inputs, an earlier snapshot, and what `build` needs."""
+    import pandas as pd
+
+    import benchstitch
+    from benchstitch.simulation.hub import simulate_dense_table, simulate_hub
+
+    def saved(file, name):
+        (folder / name).write_bytes(file.content)
+        return str(folder / name)
+
+    options, earlier = {}, None
+    if size == "real":
+        source, earlier = str(AUGUST), SHARED / "data" / "2026-07-31" / "benchmark_data.zip"
+    elif size == "dense":
+        source = saved(simulate_dense_table(models=SIZES[size][0], benchmarks=SIZES[size][1], seed=seed), "dense.csv")
+    else:
+        hub = simulate_hub(models=SIZES[size][0], benchmarks=SIZES[size][1], seed=seed)
+        source, options = saved(hub.source(), "hub.zip"), {"tags": saved(hub.tags, "tags.csv"), "anchors": hub.anchors}
+        if size != "100x":
+            earlier = saved(hub.source((hub.models["date"].max() - pd.Timedelta(days=30)).date()), "earlier.zip")
+    if earlier:
+        benchstitch.build(earlier, folder / "store", **options)
+    (folder / "build.json").write_text(json.dumps({"source": source, **options}))
+
+
+def features(folder):
+    """Print, for each feature that the snapshot supports, its arguments and its method's."""
+    import benchstitch
+
+    data = benchstitch.open(folder / "store").data
+    a, b = data.variants.nlargest(2, "benchmarks")["variant"]
+    names = data.benchmarks.nlargest(4, "models")["benchmark"].tolist()
+    found = {name: ([name], name, {}) for name in ("board", "benchmarks", "expect", "correlations", "effort")}
+    found |= {name: ([name], name, {}) for name in ("influence", "results", "snapshots", "verify", "validate")}
+    found |= {
+        "board --all": (["board", "--all"], "board", {"all": True}),
+        "custom set": (["board", "--benchmarks", ",".join(names)], "board", {"benchmarks": names}),
+        "show": (["show", a], "show", {"name": a}),
+        "compare": (["compare", a, b], "compare", {"a": a, "b": b}),
+        "place": (
+            ["place", *(f"--score={name}=60%" for name in names)],
+            "place",
+            {"scores": dict.fromkeys(names, "60%")},
+        ),
+        "expect NAME": (["expect", a], "expect", {"name": a}),
+        "site": (["site", "--out", str(folder / "site")], "write_site", {"out": str(folder / "site")}),
+    }
+    if data.models["date"].notna().any():
+        found |= {name: ([name], name, {}) for name in ("gap", "trend", "diff")}
+    print(json.dumps(found))
+
+
+def call(folder, method, options):
+    """Print the time of an API call, made twice unless it is slow."""
+    import benchstitch
+
+    for turn in range(2):
+        snapshot, start = benchstitch.open(folder / "store"), time.perf_counter()
+        if method == "build":
+            benchstitch.build(store=folder / f"api{turn}", **options)
+        elif method == "write_site":
+            benchstitch.write_site(snapshot, **options)
+        else:
+            getattr(snapshot, method)(**options)
+        if (seconds := time.perf_counter() - start) > 3 * QUICK_SECONDS:
+            break
+    print(seconds)
+
+
+def in_child(function, folder, *arguments):
+    """This process stays small, so that it does not count towards its children's peak memory."""
+    return process(sys.executable, __file__, "--child", json.dumps([function, str(folder), *arguments]))
+
+
+def command(*arguments):
+    costs = [process(*COMMAND, *arguments)]
+    if costs[0].seconds < QUICK_SECONDS:
+        costs += [process(*COMMAND, *arguments) for _ in range(QUICK_REPEATS - 1)]
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
+
+
+def measure(size, seed, folder):
+    in_child("prepare", folder, size, seed)
+    build, store = json.loads((folder / "build.json").read_text()), ("--store", folder / "store")
+    flags = [f"--anchor={name}={value}" for name, value in build.get("anchors", [])]
+    flags += ["--tags", build["tags"]] if "tags" in build else []
+    costs = {"build": process(*COMMAND, "build", build["source"], *flags, *store), "--help": command("--help")}
+    print(f"\n{size}: {' '.join(costs['build'].output.split()).partition('Fitted ')[2].partition(', of')[0]}")
+    print(f"  {'':14}{'command':>9}{'peak':>9}{'method':>10}{'peak':>9}")
+    wanted = {"--help": None, "build": (None, "build", build)} | json.loads(in_child("features", folder).output)
+    for name, feature in wanted.items():
+        if size == "100x" and name not in ("build", "board"):
+            continue
+        cost = costs[name] = costs.get(name) or command(*feature[0], *store)
+        line = f"  {name:14}{cost.seconds:7.2f} s{cost.megabytes:6.0f} MB"
+        if feature:
+            method = in_child("call", folder, *feature[1:])
+            line += f"{float(method.output):8.3f} s{method.megabytes:6.0f} MB"
+        print(line, flush=True)
+    if size != "100x":
+        print(in_child("pages", folder).output, end="")
+    return costs
+
+
+def pages(folder):
+    from pages import time_pages
+
+    for name, seconds in time_pages(folder / "site").items():
+        print(f"  in Chromium, {name}: {seconds:.2f} s")
+
+
+def check_bars(costs):
+    print("\nBars")
+    for name, most in REAL_BARS.items() if "real" in costs else ():
+        check(
+            f"{name} on the real snapshot: {costs['real'][name].seconds:.2f} s of {most}",
+            costs["real"][name].seconds <= most,
+        )
+    for name in costs["1x"] if {"1x", "10x"} <= set(costs) else ():
+        small, large = costs["1x"][name], costs["10x"][name]
+        slower, larger = large.seconds / small.seconds, large.megabytes / small.megabytes
+        check(
+            f"{name} at ten times the models: {slower:.1f}× the time, {larger:.1f}× the memory",
+            max(slower, larger) <= MOST_GROWTH,
+        )
+    if "100x" in costs:
+        cost = costs["100x"]["build"]
+        check(
+            f"build at 100 times: {cost.seconds:.0f} s, {cost.megabytes:.0f} MB",
+            cost.seconds < 300 and cost.megabytes < 4000,
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--sizes", nargs="+", choices=["real", *SIZES], default=["real", *SIZES])
+    parser.add_argument("--child", help=argparse.SUPPRESS)
+    given = parser.parse_args()
+    if given.child:
+        function, folder, *rest = json.loads(given.child)
+        {"prepare": prepare, "features": features, "call": call, "pages": pages}[function](Path(folder), *rest)
+        sys.exit()
+    print(f"Seed {given.seed}")
+    measured = {}
+    for size in given.sizes:
+        with tempfile.TemporaryDirectory() as scratch:
+            measured[size] = measure(size, given.seed, Path(scratch))
+    check_bars(measured)
+    finish()
