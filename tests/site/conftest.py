@@ -41,11 +41,11 @@ class Reader:
         page.on("console", lambda message: self.problems.append(message.text))
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("dialog", lambda dialog: (self.problems.append(dialog.message), dialog.dismiss()))
-        page.route(lambda url: not url.startswith(self.root), self._refuse)
-
-    def _refuse(self, route):
-        self.problems.append(f"outside request: {route.request.url}")
-        route.abort()
+        page.on("request", lambda request: request.url.startswith(self.root) or self.problems.append(request.url))
+        if root.startswith("file:"):
+            page.context.set_offline(True)
+        else:
+            page.route(lambda url: not url.startswith(self.root), lambda route: route.abort())
 
     def open(self, path="index.html", **query):
         self.page.goto(self.root + path + (f"?{urlencode(query, doseq=True)}" if query else ""))

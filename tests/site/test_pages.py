@@ -1,6 +1,5 @@
 import threading
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from benchstitch.analysis.answer import records
@@ -10,8 +9,8 @@ from benchstitch.site.serving import loopback_server
 from benchstitch.wording import chance, figure, span
 from tests.site.reading import one_of_each_kind
 
-# Its preloading fetches the style sheet, which a page opened from a file may not.
-AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
+# Axe's preloading fetches the style sheet, which a page opened from a file may not.
+_AXE = "axe.run({resultTypes: ['violations'], preload: false}).then(({violations}) => violations)"
 _OVERLAPPING_TICKS = """[...document.querySelectorAll(".ticks")].flatMap((axis) => {
     const seen = [...axis.children].filter((tick) => getComputedStyle(tick).visibility === "visible");
     const boxes = seen.map((tick) => {
@@ -23,17 +22,22 @@ _OVERLAPPING_TICKS = """[...document.querySelectorAll(".ticks")].flatMap((axis) 
 })"""
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_kind_of_page_passes_axe(reading, site, simulated, scheme):
-    reader, axe, found = reading(site, color_scheme=scheme), Axe(), []
+def test_every_kind_of_page_passes_axe_in_light_and_dark(reader, simulated):
+    axe, found, papers = Axe(), [], set()
     busy = "index.html?board=custom&weights=open&set=" + simulated.data.benchmarks["benchmark"][0]
     for path in [*one_of_each_kind(simulated), busy]:
+        page = reader.open(path).page
         # Later rows repeat the first ones' markup, and axe takes seconds over a long table.
-        reader.open(path).page.evaluate("document.querySelectorAll('tr:nth-child(n+9)').forEach((row) => row.remove())")
-        violations = axe.run(reader.page, options=AXE_OPTIONS).response["violations"]
-        serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-        found += [(path, each["id"], each["nodes"][0]["html"]) for each in serious]
+        page.evaluate("document.querySelectorAll('tr:nth-child(n+6)').forEach((row) => row.remove())")
+        page.evaluate(axe.axe_script)
+        for scheme in ("dark", "light"):
+            page.emulate_media(color_scheme=scheme)
+            papers.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+            violations = reader.settled().page.evaluate(_AXE)
+            serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+            found += [(path, scheme, each["id"], each["nodes"][0]["html"]) for each in serious]
     assert found == []
+    assert len(papers) == 2
 
 
 def test_every_kind_of_page_fits_a_phone(reading, site, simulated):

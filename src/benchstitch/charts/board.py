@@ -29,14 +29,16 @@ def _layout(labels: list[str], colours: dict[str, str], title: str) -> Spec:
         y=row_names("label", labels), color=alt.Color("lab:N", title=None, scale=palette, legend=legend)
     )
     bars = base.mark_rule(strokeWidth=2.5).encode(
-        x=alt.X("low:Q", title=title, scale=alt.Scale(zero=False)),
+        x=alt.X("low:Q", title=title, scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=10)),
         x2="high:Q",
         opacity=alt.when("datum.is_ranked").then(alt.value(1)).otherwise(alt.value(0.45)),
     )
     dots = base.encode(x="value:Q", tooltip=["label:N", alt.Tooltip("value:Q", format=".1f")])
-    ranked = dots.transform_filter("datum.is_ranked").mark_point(filled=True, size=70, opacity=1)
-    provisional = dots.transform_filter("!datum.is_ranked").mark_point(fill="white", size=55, opacity=1)
-    return layout((bars + ranked + provisional).properties(height=alt.Step(21)))
+    solid = dots.mark_point(filled=True, size=90, opacity=1)
+    # A provisional row's dot is hollowed out.
+    hole = alt.when("datum.is_ranked").then(alt.value(0)).otherwise(alt.value(1))
+    holes = dots.mark_circle(size=30).encode(color=alt.value("white"), opacity=hole)
+    return layout((bars + solid + holes).properties(height=alt.Step(21)))
 
 
 def board_chart(board: Board, data: SnapshotData) -> Chart:

@@ -104,7 +104,7 @@ def _panels_chart(answer: Expectation, rows: pd.DataFrame) -> Chart:
     panels = alt.layer(*_curve_layers(over("rows"), answer.scale)).properties(width=220, height=150)
     # Sorting by a list would put the names into an expression, which "constructor" breaks.
     order, header = alt.EncodingSortField("panel", op="min"), alt.Header(labelLimit=220)
-    facets = panels.facet(alt.Facet("benchmark:N", sort=order, title=None, header=header), columns=3)
+    facets = panels.facet(alt.Facet("benchmark:N", sort=order, title=None, header=header), columns=3, spacing=36)
     drawn = rows.merge(pd.DataFrame({"benchmark": chosen, "panel": range(len(chosen))}))
     cut = f": {len(chosen)} of {len(names)} benchmarks" if len(chosen) < len(names) else ""
     return Chart(layout(facets), datasets(rows=drawn), answer.title + cut, _key(rows))

@@ -1,6 +1,5 @@
 """A chart as an SVG, PNG or HTML file that needs nothing else."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import jinja2
@@ -13,6 +12,7 @@ from benchstitch.analysis.expect import Expectation
 from benchstitch.analysis.gap import Gap
 from benchstitch.analysis.trend import Trend
 from benchstitch.charts.board import board_chart
+from benchstitch.charts.bundle import vega_bundle
 from benchstitch.charts.correlations import heat_map
 from benchstitch.charts.expected import expectation_chart
 from benchstitch.charts.progress import gap_chart, lag_chart, trend_chart
@@ -28,12 +28,6 @@ _PAGE = """<!doctype html>
 <script>{{ bundle | safe }}</script>
 <script>vegaEmbed("#chart", {{ spec | tojson }}, {actions: false, renderer: "svg"})</script></html>
 """
-
-
-def vega_bundle() -> str:
-    """Vega, Vega-Lite and vegaEmbed as one classic script."""
-    bundle: Callable[..., str] = vl_convert.javascript_bundle  # its stub requires a snippet, which is optional
-    return bundle()
 
 
 def _charts(answer: Answer, data: SnapshotData) -> list[Chart]:

@@ -1,12 +1,15 @@
 """Writing the whole site."""
 
+import gc
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from importlib import resources
+from itertools import chain
 from pathlib import Path
 
 from benchstitch.api.snapshot import Snapshot
-from benchstitch.charts.files import vega_bundle
+from benchstitch.charts.bundle import vega_bundle
 from benchstitch.charts.style import LAB_COLOURS, THEMES
 from benchstitch.progress import SILENT, Progress
 from benchstitch.site.context import Site
@@ -20,8 +23,10 @@ from benchstitch.site.pages.method import method_page
 from benchstitch.site.pages.questions import question_pages
 from benchstitch.site.pages.scored import ScoredPages
 
+ALLOCATIONS_PER_COLLECTION = 100_000
 
-def _assets(site: Site) -> Iterator[File]:
+
+def _assets(site: Site, bundle: Future[str]) -> Iterator[File]:
     for asset in (resources.files(__package__) / "assets").iterdir():
         content = asset.read_text(encoding="utf-8")
         if asset.name == "site.css":
@@ -29,32 +34,40 @@ def _assets(site: Site) -> Iterator[File]:
         yield f"assets/{asset.name}", content
     yield site.script("themes", THEMES)
     yield ".nojekyll", ""
+    yield "assets/vega.js", bundle.result()
 
 
-def _files(site: Site, *, validate: bool, refitted: bool, progress: Progress) -> Iterator[File]:
+def _pages(site: Site, *, validate: bool, refitted: bool, progress: Progress) -> Iterator[File]:
     snapshot, previous = site.snapshot, site.snapshot.previous()
     changes = snapshot.diff(previous if site.include_own else previous.without_own(progress)) if previous else None
     validation = snapshot.validate(progress=progress) if validate else None
-    with ThreadPoolExecutor(1) as background:
-        bundle = background.submit(vega_bundle)
-        grid, scored = expected_grid(site), ScoredPages(site)
-        parts = [
-            leaderboard(site, changes),
-            scored.variants(),
-            scored.redirects(),
-            scored.models(),
-            benchmark_pages(site, grid),
-            compare_page(site),
-            expected_page(site, grid),
-            question_pages(site),
-            changes_page(site, changes),
-            method_page(site, validation, refitted=refitted),
-            _assets(site),
-        ]
-        for done, part in enumerate(parts):
-            progress.step("Writing the site", done, len(parts))
-            yield from part
-        yield "assets/vega.js", bundle.result()
+    grid, scored = expected_grid(site), ScoredPages(site)
+    parts = [
+        leaderboard(site, changes),
+        scored.variants(),
+        scored.redirects(),
+        scored.models(),
+        benchmark_pages(site, grid),
+        compare_page(site),
+        expected_page(site, grid),
+        question_pages(site),
+        changes_page(site, changes),
+        method_page(site, validation, refitted=refitted),
+    ]
+    for done, part in enumerate(parts):
+        progress.step("Writing the site", done, len(parts))
+        yield from part
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Pages are made from many small records, which the collector would spend a tenth of the time visiting."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def write_site(
@@ -77,5 +90,7 @@ def write_site(
             "Your own results are left out, and the rest refitted without them. --include-own publishes them."
         )
     site = Site(published, title or "benchstitch", include_own)
-    replace_site(Path(out), _files(site, validate=validate, refitted=refitted, progress=progress))
+    pages = _pages(site, validate=validate, refitted=refitted, progress=progress)
+    with ThreadPoolExecutor(1) as background, _collecting_seldom():
+        replace_site(Path(out), chain(pages, _assets(site, background.submit(vega_bundle))))
     return Path(out).resolve() / "index.html"

@@ -116,7 +116,7 @@ benchstitch.drawBoard = (() => {
     if (shown) return `Showing ${shown.toLocaleString("en")} of ${board.rows.length.toLocaleString("en")} rows.`;
     if (!board.rows.length) return "This board has no rows.";
     if (view.q && view.unit === "best") return "No row matches. Thinly measured models are under Rows: Every variant.";
-    return view.show === "current" && !view.q ? "No row matches. Try Show: Every model." : "No row matches.";
+    return view.show === "current" && !view.q ? "No row matches. Try “Every model”." : "No row matches.";
   }
 
   function drawTable(board, variants, view) {
@@ -138,6 +138,7 @@ benchstitch.drawBoard = (() => {
     if (byId("verdict").textContent !== board.verdict) byId("verdict").textContent = board.verdict;
     byId("board-title").textContent = board.title;
     byId("notes").textContent = board.notes.join(" ");
+    byId("board").classList.toggle("points-only", view.board === "custom");
     drawLeaders(board);
     if (byId("labs")) drawLabs(board);
     drawTable(board, variants, view);

@@ -116,6 +116,7 @@ const benchstitch = (() => {
       charts.forEach(async (chart, number) => {
         const theme = dark.matches ? "dark" : "light";
         const spec = { width: "container", ...JSON.parse(specs[number]), config: themes[theme] };
+        chart.ariaBusy = "true";
         await vegaEmbed(chart, spec, { actions: false, renderer: "svg", tooltip: { theme } });
         chart.ariaBusy = "false";
       });
