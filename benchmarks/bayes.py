@@ -8,15 +8,14 @@ Exits with 1 if a figure misses its bar.
 
 import argparse
 import json
-import os
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from measuring import COMMAND, SHARED, check, finish, process
 
 from benchstitch.fitting.bayes.fit import LARGEST_R_HAT, LEAST_ESS
 from benchstitch.fitting.threads import thread_count
@@ -27,7 +26,6 @@ from benchstitch.sources.read import read
 from benchstitch.tables import InputFile
 
 HERE = Path(__file__).resolve().parent
-SHARED = Path(os.environ.get("BENCHSTITCH_SHARED", HERE.parents[1] / "shared"))
 REFERENCE = "2026-08-11/eci_benchmarks.csv"
 INPUTS = (
     "2026-01-01/eci_benchmarks.csv",
@@ -38,7 +36,6 @@ INPUTS = (
 )
 LEAST_SPEED_UP = 20
 TIMED_REPEATS = 3
-BUILD = "import sys, benchstitch; benchstitch.build(sys.argv[1], store=sys.argv[2], method='bayes')"
 
 
 def pooled_fit(name, seed=0, draws=500):
@@ -46,11 +43,6 @@ def pooled_fit(name, seed=0, draws=500):
     settings = Settings(method="bayes", seed=seed, draws=draws)
     tables = read({"source": InputFile(path.name, path.read_bytes())}, settings)
     return pool(tables, usable_rows(tables), settings, SILENT)
-
-
-def check(text, passed):
-    print(f"  {text}  {'ok' if passed else 'MISSED'}", flush=True)
-    return passed
 
 
 def check_diagnostics(label, found):
@@ -67,37 +59,32 @@ def accuracy(pooled):
     expected = pd.read_csv(SHARED / "expected/2026-08-11-bayes-models.csv", index_col="model")
     counts = f"{len(pooled.numbered.scores.score):,} scores, {len(names)} models (the same {len(expected)})"
     if not check(counts, set(names) == set(expected.index)):
-        return False
+        return
     expected, free = expected.loc[names], ~names.isin(dict(pooled.scale.anchors))
     error = np.abs(fit.estimate.capability - expected["eci"])
     strong = error[expected["eci"] >= 125].max()
     standard = (error / fit.draws.capability.std(axis=0))[free].max()
     widths = (fit.capability_high - fit.capability_low) / (expected["eci_ci_high"] - expected["eci_ci_low"])
     width = widths[free].median()
-    verdicts = [
-        check(f"largest difference at 125 or above: {strong:.3f} (at most 0.25)", strong <= 0.25),
-        check(f"largest difference in posterior SD: {standard:.3f} (at most 0.3)", standard <= 0.3),
-        check(f"median ratio of interval widths: {width:.3f} (0.95 to 1.05)", 0.95 <= width <= 1.05),
-    ]
+    check(f"largest difference at 125 or above: {strong:.3f} (at most 0.25)", strong <= 0.25)
+    check(f"largest difference in posterior SD: {standard:.3f} (at most 0.3)", standard <= 0.3)
+    check(f"median ratio of interval widths: {width:.3f} (0.95 to 1.05)", 0.95 <= width <= 1.05)
     curves = pd.read_csv(SHARED / "expected/2026-08-11-bayes-benchmarks.csv", index_col="benchmark")
     curves = curves.loc[pooled.numbered.benchmarks]
     for name in "difficulty", "slope":
         error = np.abs(getattr(fit.estimate, name) - curves[name]) / getattr(fit.draws, name).std(axis=0)
         print(f"  largest difference of a {name} in posterior SD: {error.max():.3f}")
     print(f"  largest difference of a sigma: {np.abs(fit.sigma / curves['sigma'] - 1).max():.1%}")
-    return all(verdicts)
 
 
 def diagnostics(seeds):
     print(f"Diagnostics (R-hat at most {LARGEST_R_HAT}, bulk ESS at least {LEAST_ESS}, no divergence)")
-    verdicts = []
     for name in INPUTS:
         for seed in range(seeds):
             started = time.perf_counter()
             found = pooled_fit(name, seed).fit.diagnostics
             label = f"{name}  seed {seed}  {time.perf_counter() - started:4.1f} s  runs {found['runs']}"
-            verdicts.append(check_diagnostics(f"{label}  gradients {found['gradients']:,}", found))
-    return all(verdicts)
+            check_diagnostics(f"{label}  gradients {found['gradients']:,}", found)
 
 
 def median_seconds(job):
@@ -111,7 +98,7 @@ def median_seconds(job):
 
 def build_in_new_process():
     with tempfile.TemporaryDirectory() as store:
-        subprocess.run([sys.executable, "-c", BUILD, SHARED / "data" / REFERENCE, store], check=True)
+        process(*COMMAND, "build", SHARED / "data" / REFERENCE, "--store", store, "--method", "bayes")
 
 
 def run_pymc(pooled, options):
@@ -139,19 +126,16 @@ def speed(pooled, options):
     for label, seconds in ours.items():
         print(f"  {label}: {seconds:.2f} s", flush=True)
     if not options.pymc:
-        return True
+        return
     baseline = run_pymc(pooled, options)
     label = f"PyMC {baseline['version']}, sampling alone, {options.pymc_draws:,} draws a chain"
     if not check_diagnostics(f"{label}: {baseline['seconds']:.1f} s", baseline):
         print("  PyMC would need a longer run (--pymc-draws), so the ratios below are lower bounds.")
     gap = np.abs(baseline["capability"] - pooled.fit.estimate.capability).max()
     print(f"  largest difference between PyMC's means and ours: {gap:.3f}")
-    ratios = {label: baseline["seconds"] / seconds for label, seconds in ours.items()}
-    verdicts = [
+    for label, seconds in ours.items():
+        ratio = baseline["seconds"] / seconds
         check(f"{label}: {ratio:.1f}× faster (at least {LEAST_SPEED_UP})", ratio >= LEAST_SPEED_UP)
-        for label, ratio in ratios.items()
-    ]
-    return all(verdicts)
 
 
 def main():
@@ -162,8 +146,11 @@ def main():
     parser.add_argument("--pymc-draws", type=int, default=1000, help="draws for each chain")
     options = parser.parse_args()
     reference = pooled_fit(REFERENCE, draws=4000)
-    return 0 if all([accuracy(reference), diagnostics(options.seeds), speed(reference, options)]) else 1
+    accuracy(reference)
+    diagnostics(options.seeds)
+    speed(reference, options)
+    finish()
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

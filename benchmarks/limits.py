@@ -1,20 +1,19 @@
-"""How fast, and in how much memory, input past each limit is refused; and how reading scales.
+"""How fast, and in how much memory, input past each limit is refused.
 
     python benchmarks/limits.py
 
-Each case is read by a fresh process, so its time and peak memory include Python and the imports.
+Each case is a whole `benchstitch build`, so its time and peak memory include Python and the imports.
 Exits with 1 if a refusal takes over 2 s or 1 GB. Linux and macOS only.
 """
 
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+
+from measuring import COMMAND, check, finish, process
 
 from benchstitch.sources.limits import (
     MAX_BENCHMARKS,
@@ -28,18 +27,6 @@ from benchstitch.sources.limits import (
 
 MOST_SECONDS = 2
 MOST_MEGABYTES = 1000
-READER = """
-import sys
-from benchstitch.errors import DataError
-from benchstitch.settings import Settings
-from benchstitch.sources.files import load
-from benchstitch.sources.read import read
-try:
-    print(f"{len(read({'source': load(sys.argv[1])}, Settings()).results):,} rows read")
-except DataError as error:
-    print(error)
-"""
-
 Writer = Callable[[Path], None]
 rng = random.Random(0)
 
@@ -88,6 +75,24 @@ def hub(versions: int, files: int, rows_in_a_file: int) -> Iterator[tuple[str, I
         yield f"{number}.csv", ["Model version,Score,Source\n", "".join(rows)]
 
 
+def workbook(models: int, benchmarks: int) -> Writer:
+    """In a process of its own, since this one's memory would count towards every later case."""
+    script = f"""
+import random, sys, openpyxl
+book = openpyxl.Workbook(write_only=True)
+sheet = book.create_sheet()
+sheet.append(["model", *(f"test {{number}}" for number in range({benchmarks}))])
+for model in range({models}):
+    sheet.append([f"model {{model}}", *(round(random.random(), 4) for _ in range({benchmarks}))])
+book.save(sys.argv[1])
+"""
+
+    def write(path: Path) -> None:
+        process(sys.executable, "-c", script, path)
+
+    return write
+
+
 def megabytes(count: int) -> Iterator[str]:
     return ("0" * MEGABYTE for _ in range(count))
 
@@ -105,39 +110,18 @@ REFUSED = {
     "long table of 501 benchmarks": text(long_table(3000, MAX_BENCHMARKS + 1)),
     "wide table of 50,000 × 500 results": text(wide_table(50_000, MAX_BENCHMARKS)),
     "wide table of 100,001 models × 19": text(wide_table(MAX_MODELS + 1, 19)),
+    "workbook of 20,001 × 100 results": workbook(MAX_RESULTS // 100 + 1, 100),
+    "workbook of 100,001 models × 4": workbook(MAX_MODELS + 1, 4),
     "wide table of 501 benchmarks": text(wide_table(3000, MAX_BENCHMARKS + 1)),
 }
-READ = {
-    "zip of 8,000 versions in 200 files": zipped(hub(8_000, 200, 250)),
-    "zip of 80,000 versions in 200 files": zipped(hub(80_000, 200, 2_500)),
-    "long table at the limits": text(long_table(MAX_MODELS, 20)),
-    "wide table at the limits": text(wide_table(MAX_RESULTS // MAX_BENCHMARKS, MAX_BENCHMARKS)),
-}
-
-
-def measure(path: Path) -> tuple[float, float, float, str]:
-    """Seconds on the clock, seconds of processor, peak megabytes, and the reader's answer."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", READER, path], stdout=subprocess.PIPE, text=True) as reader:
-        answer = reader.stdout.read().strip()
-        usage = os.wait4(reader.pid, 0)[2]
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MEGABYTE
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak, answer
-
-
-def main() -> int:
-    missed = False
-    print("| input | clock, s | processor, s | peak, MB | answer |\n|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "input"
-        for name, write in (REFUSED | READ).items():
-            write(path)
-            seconds, processor, peak, answer = measure(path)
-            if name in REFUSED and ("limit" not in answer or seconds > MOST_SECONDS or peak > MOST_MEGABYTES):
-                missed, answer = True, f"MISSED: {answer}"
-            print(f"| {name} | {seconds:.2f} | {processor:.2f} | {peak:.0f} | {answer} |", flush=True)
-    return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "input"
+        for name, write in REFUSED.items():
+            write(path)
+            cost = process(*COMMAND, "build", path, "--store", Path(folder) / "store", status=1)
+            quick = cost.seconds <= MOST_SECONDS and cost.megabytes <= MOST_MEGABYTES
+            check(f"{name}: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB", quick and "limit" in cost.output)
+    finish()

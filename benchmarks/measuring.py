@@ -19,6 +19,7 @@ def check(text, passed):
     print(f"  {text}  {'ok' if passed else 'MISSED'}", flush=True)
     if not passed:
         misses.append(text)
+    return passed
 
 
 def finish():

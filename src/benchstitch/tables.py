@@ -3,6 +3,7 @@
 Text that is missing is "", never NA. Numbers that are missing are NaN, and dates NaT.
 """
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -148,3 +149,10 @@ def without_own_rows(tables: Tables) -> Tables:
         benchmarks["superseded_by"].isin(tables.benchmarks.loc[tables.benchmarks["own"], "benchmark"]), ""
     )
     return replace(tables, results=results, versions=versions, benchmarks=benchmarks, notes=())
+
+
+def newest_release(tables: Tables) -> datetime.date | None:
+    """The release date of the newest model that has a result."""
+    with_results = tables.results.loc[tables.results["reason"] == "", "version"]
+    newest = tables.versions.loc[tables.versions["version"].isin(with_results), "date"].max()
+    return None if pd.isna(newest) else newest.date()

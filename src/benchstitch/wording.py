@@ -42,6 +42,10 @@ def span(low: Any, high: Any, form: str = ".1f") -> str:
     return first and (f"{first} to {last}" if first[0] in "+-" else f"{first}–{last}")
 
 
+def with_interval(text: str, interval: str) -> str:
+    return f"{text} (90%: {interval})" if interval else text
+
+
 def bounded(value: float, bound: str) -> str:
     """A capability, shown as a bound where the clip alone set it."""
     return {"at most": "≤ ", "at least": "≥ ", "between": "≈ "}.get(bound, "") + figure(value)
@@ -49,8 +53,9 @@ def bounded(value: float, bound: str) -> str:
 
 def bounded_span(low: float, high: float, bound: str) -> str:
     """Its interval, which is open on the side of a bound."""
-    if bound in ("at most", "at least") and not _missing(low):
-        return f"up to {figure(high)}" if bound == "at most" else f"from {figure(low)}"
+    if bound in ("at most", "at least"):
+        words, end = ("up to", figure(high)) if bound == "at most" else ("from", figure(low))
+        return end and f"{words} {end}"
     return span(low, high)
 
 

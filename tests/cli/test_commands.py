@@ -7,9 +7,9 @@ import pytest
 import benchstitch
 from tests.helpers import build_hub, run, save, suite
 
-BOARD = "variant name model eci eci_low eci_high eci_shrunk benchmarks borrowed ranked ranked_strict missing_areas rank rank_low rank_high p_first"
+BOARD = "variant name model eci eci_low eci_high eci_shrunk benchmarks borrowed ranked ranked_strict"
 FIXED = {
-    "board": BOARD,
+    "board": f"{BOARD} missing_areas rank rank_low rank_high p_first",
     "board --models": "model eci eci_low eci_high benchmarks rank p_first",
     "benchmarks": "benchmark difficulty slope models",
     "expect --eci 120:160:20": "benchmark eci expected expected_low expected_high prediction_low prediction_high",
@@ -173,6 +173,11 @@ def test_without_the_extra_one_line_says_how_to_install_it(hub, tmp_path, monkey
     outcome = run("build", save(hub.source(), tmp_path), "--method", "bayes")
     assert (outcome.status, len(outcome.err.splitlines())) == (1, 1)
     assert "[bayes]" in outcome.err
+
+
+def test_a_failed_build_says_why_in_the_runs_summary(tmp_path):
+    assert run("build", tmp_path / "missing.zip", "--summary", tmp_path / "summary.md").status == 1
+    assert "does not exist" in (tmp_path / "summary.md").read_text()
 
 
 def test_reading_commands_load_nothing_heavy(simulated):

@@ -200,7 +200,7 @@ def board(
     ranked = int(table["rank"].notna().sum())
     among = {"models": counted(ranked, "pooled model"), "variants": counted(ranked, "ranked variant")}
     historical = bool(subset and table["date"].max() < a_year_before(data.summary.date))
-    notes = []
+    title, notes = domain or ("Custom set" if subset else "General"), []
     if not subset and rows != "models" and not data.summary.areas:
         notes.append(
             f"No tags name an area, so there is no coverage rule: {MIN_BENCHMARKS} benchmarks alone earn a rank."
@@ -212,7 +212,7 @@ def board(
     return Board(
         table=table.loc[kept, columns].reset_index(drop=True),
         notes=tuple(notes),
-        title=(domain or ("Custom set" if subset else "General")) + " (historical)" * historical,
+        title=f"{title} (historical)" if historical else title,
         verdict=verdict(table, label, by),
         ranks_among=among.get(rows, f"{counted(ranked, 'model')}, each by one ranked variant"),
         shows="representatives" if subset and rows == "line-up" else rows,

@@ -127,8 +127,11 @@ def expect(
         if not len(levels) or not np.isfinite(levels).all():
             raise UsageError("--eci must be one or more finite numbers.")
         table = pd.concat(at_level(data, bands, level) for level in levels)
-        title = f"Scores expected at {scale} {levels[0]:.1f}" + f" to {levels[-1]:.1f}" * (len(levels) > 1)
-        title += f", today's frontier ({best['model']})" * (eci is None)
+        title = f"Scores expected at {scale} {levels[0]:.1f}"
+        if eci is None:
+            title += f", today's frontier ({best['model']})"
+        elif len(levels) > 1:
+            title += f" to {levels[-1]:.1f}"
     order = wanted or data.benchmarks.sort_values("difficulty", ascending=False)["benchmark"].tolist()
     table = table.set_index("benchmark").loc[order].reset_index()
     if beyond := table.loc[table["eci"].isna(), "benchmark"].tolist():

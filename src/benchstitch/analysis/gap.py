@@ -16,7 +16,7 @@ from benchstitch.intervals import interval
 from benchstitch.ranking.line_up import a_year_before
 from benchstitch.settings import Grouping, check_choice
 from benchstitch.snapshot import SnapshotData
-from benchstitch.wording import counted, figure, span
+from benchstitch.wording import counted, figure, span, with_interval
 
 DAYS_PER_MONTH = 30.44
 PLAUSIBLE = 0.05
@@ -51,17 +51,14 @@ class Gap(Answer):
 
     @property
     def headline(self) -> str:
-        kind = " models" * (self.group in ("open", "closed"))
-        lags = [
-            f"{figure(months)} months ({rule})"
-            for rule, months in (("plausible", self.months_plausible), ("strict", self.months_strict))
-            if figure(months)
-        ]
-        interval = span(self.vertical_low, self.vertical_high)
+        kind = " models" if self.group in ("open", "closed") else ""
+        points = f"{self.vertical:.1f} {self.scale} points on average"
+        lags = {"plausible": figure(self.months_plausible), "strict": figure(self.months_strict)}
+        months = " or ".join(f"{lag} months ({rule})" for rule, lag in lags.items() if lag)
+        amounts = [with_interval(points, span(self.vertical_low, self.vertical_high)), months]
         return (
-            f"From {self.start} to {self.end}, {self.group}{kind} trailed {self.against}{kind} by "
-            f"{self.vertical:.1f} {self.scale} points on average{f' (90%: {interval})' * bool(interval)}"
-            f"{', and by ' * bool(lags)}{' or '.join(lags)}."
+            f"From {self.start} to {self.end}, {self.group}{kind} trailed {self.against}{kind} "
+            f"by {', and by '.join(filter(None, amounts))}."
         )
 
 

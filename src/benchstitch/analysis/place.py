@@ -36,7 +36,8 @@ def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
     table["would_rank"] = would_rank(table["eci"], board["eci"])
     by_place = board.set_axis(range(1, len(board) + 1))
     for side, places in (("above", table["would_rank"] - 1), ("below", table["would_rank"])):
-        table[side], table[f"{side}_eci"] = (places.map(by_place["name"]).astype("str").fillna(""), places.map(by_place["eci"]))
+        table[side] = places.map(by_place["name"]).astype("str").fillna("")
+        table[f"{side}_eci"] = places.map(by_place["eci"])
     adviser, held = Adviser(data), used.groupby("name")["benchmark"].agg(list)
     advice = [
         adviser.advise(row["eci"], row["eci_high"] - row["eci_low"], held[row["name"]], row["missing_areas"])
@@ -44,6 +45,8 @@ def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
     ]
     table["run_next"] = [LIST_SEPARATOR.join(name for name, *_ in narrowing[:3]) for narrowing, _ in advice]
     table["to_be_ranked"] = [LIST_SEPARATOR.join(needed) for _, needed in advice]
+    table["eci_low"] = table["eci_low"].mask(table["bound"] == "at most")
+    table["eci_high"] = table["eci_high"].mask(table["bound"] == "at least")
     table = table.sort_values("eci", ascending=False, ignore_index=True)
     notes = [f"{row['name']}: {each}" for row in table.to_dict("records") for each in caveats(row)]  # type: ignore[arg-type]
     if data.summary.already_pooled:

@@ -16,8 +16,9 @@ def fit_sentences(summary: Summary) -> list[str]:
             f"bulk ESS {diagnostics['ess_bulk']:,.0f}, {counted(int(diagnostics['divergences']), 'divergence')}."
         )
     else:
-        redrawn = f" ({diagnostics['redrawn']:,.0f} redrawn, having lost the scale)" * bool(diagnostics["redrawn"])
-        sentences.append(f"Least squares, with {counted(settings.draws, f'{settings.resample} draw')}{redrawn}.")
+        sentences.append(f"Least squares, with {counted(settings.draws, f'{settings.resample} draw')}.")
+        if redrawn := diagnostics["redrawn"]:
+            sentences.append(f"{redrawn:,.0f} more lost the scale and were redrawn.")
     if agreement := summary.agreement:
         sentences.append(
             f"Against Epoch's published scores for {counted(agreement.models, 'model')}, ours differ by "

@@ -16,7 +16,7 @@ from benchstitch.fitting.types import Floats
 from benchstitch.intervals import interval
 from benchstitch.settings import Grouping, check_choice
 from benchstitch.snapshot import SnapshotData
-from benchstitch.wording import span
+from benchstitch.wording import span, with_interval
 
 DAYS_PER_YEAR = 365.25
 
@@ -40,10 +40,8 @@ class Trend(Answer):
     @property
     def headline(self) -> str:
         interval = span(self.points_per_year_low, self.points_per_year_high)
-        return (
-            f"From {self.start} to {self.end}, the frontier ({self.group}) rose by {self.points_per_year:.1f} "
-            f"{self.scale} points a year{f' (90%: {interval})' * bool(interval)}."
-        )
+        pace = with_interval(f"{self.points_per_year:.1f} {self.scale} points a year", interval)
+        return f"From {self.start} to {self.end}, the frontier ({self.group}) rose by {pace}."
 
 
 def _pace(years: Floats, capability: Floats, record: NDArray[np.bool_]) -> Floats:

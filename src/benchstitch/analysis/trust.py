@@ -59,4 +59,4 @@ def model_trust(row: Mapping[str, Any] | None) -> list[str]:
         f"Pooled from the best result of any of its variants on each of {counted(row['benchmarks'], 'benchmark')}, "
         "so it may be higher than any one setting achieves."
     ]
-    return sentences + ["It is an anchor: its score is fixed, and has no interval."] * bool(row["anchor"])
+    return [*sentences, "It is an anchor: its score is fixed, and has no interval."] if row["anchor"] else sentences

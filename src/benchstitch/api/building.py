@@ -11,14 +11,13 @@ from benchstitch.api.gathering import download_key, fetch_source, fetch_tags
 from benchstitch.api.job import Job, today
 from benchstitch.api.snapshot import Snapshot
 from benchstitch.errors import StoreError
-from benchstitch.pipeline.run import newest_release, run
 from benchstitch.progress import SILENT, Progress
 from benchstitch.settings import DEMO_STORE, DateOrder, Intervals, Method, Resample, ScoreUnit, Settings
 from benchstitch.sources.files import load
 from benchstitch.sources.read import read_frame
 from benchstitch.sources.tags import shipped_tags, with_hub_tags
 from benchstitch.store.store import Store
-from benchstitch.tables import Role
+from benchstitch.tables import Role, newest_release
 
 Anchors = Mapping[str, float] | Sequence[tuple[str, float]]
 DEMO_HISTORY_DAYS = (60, 30)
@@ -134,6 +133,8 @@ def fit(
         anchors=_pairs(anchors),
         unit=unit,
     )
+    from benchstitch.pipeline.run import run  # loads the compiled kernels
+
     tables = read_frame(frame, settings)
     tables = with_hub_tags(tables, shipped_tags()) if tables.from_epoch else tables
     return Snapshot(run(tables, settings, newest_release(tables) or today(), progress))

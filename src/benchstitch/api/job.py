@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from benchstitch.analysis.guard import collapses
 from benchstitch.api.snapshot import Snapshot
 from benchstitch.errors import StoreError
-from benchstitch.pipeline.run import newest_release, run
 from benchstitch.progress import Progress
 from benchstitch.settings import Settings
 from benchstitch.snapshot import SnapshotData
@@ -15,7 +14,7 @@ from benchstitch.sources.tags import is_hub_script
 from benchstitch.store.codec import SnapshotFolder
 from benchstitch.store.origin import fingerprint, record_origin
 from benchstitch.store.store import Store
-from benchstitch.tables import InputFile, Role, Tables
+from benchstitch.tables import InputFile, Role, Tables, newest_release
 
 
 def today() -> datetime.date:
@@ -87,6 +86,8 @@ class Job:
         self.progress.note(f"{collapse} Going on, as the changes were accepted.")
 
     def _fit(self, tables: Tables, date: datetime.date) -> SnapshotData:
+        from benchstitch.pipeline.run import run  # loads the compiled kernels, which a refusal must not wait for
+
         data = run(tables, self.settings, date, self.progress)
         for note in data.summary.notes[len(tables.notes) :]:
             self.progress.note(note)

@@ -1,6 +1,8 @@
 """The commands that write: build, demo and site."""
 
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -27,6 +29,23 @@ def _anchor(text: str) -> tuple[str, float]:
     except ValueError:
         pass
     raise benchstitch.UsageError(f'--anchor takes NAME=VALUE, such as "GPT-5=150", not "{text}".')
+
+
+def _summarise(path: Path, lines: list[str]) -> None:
+    from benchstitch.cli.views.built import markdown
+
+    with path.open("a", encoding="utf-8") as stream:
+        stream.write(markdown(lines))
+
+
+@contextmanager
+def _failure_summarised(path: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except benchstitch.BenchstitchError as error:
+        if path:
+            _summarise(path, ["The build failed.", *str(error).splitlines()])
+        raise
 
 
 @app.command()
@@ -58,7 +77,7 @@ def build(
 ) -> None:
     """Refit the index from a source, and store it as a snapshot."""
     anchors = [_anchor(text) for text in anchor or []]
-    with showing_progress() as progress:
+    with showing_progress() as progress, _failure_summarised(summary):
         snapshot = benchstitch.build(
             source,
             store,
@@ -84,8 +103,7 @@ def build(
 
     print_blocks(built.view(snapshot))
     if summary:
-        with summary.open("a", encoding="utf-8") as stream:
-            stream.write(built.markdown(snapshot, progress.notes))
+        _summarise(summary, built.run_summary(snapshot, progress.notes))
 
 
 @app.command()

@@ -26,13 +26,6 @@ from benchstitch.snapshot import METHOD_VERSION, SnapshotData, Summary, Yardstic
 from benchstitch.tables import Tables
 
 
-def newest_release(tables: Tables) -> datetime.date | None:
-    """The release date of the newest model that has a result."""
-    with_results = tables.results.loc[tables.results["reason"] == "", "version"]
-    newest = tables.versions.loc[tables.versions["version"].isin(with_results), "date"].max()
-    return None if pd.isna(newest) else newest.date()
-
-
 def _versions(tables: Tables, rows: pd.DataFrame) -> pd.DataFrame:
     """The versions that have a usable result, each with its variant."""
     versions = tables.versions[tables.versions["version"].isin(rows["version"])].reset_index(drop=True)
@@ -55,8 +48,6 @@ def _benchmark_table(tables: Tables, rows: pd.DataFrame, pooled: Pooled, sigma: 
         eci_min=capability.min(),
         eci_max=capability.max(),
     )
-    if pooled.fit.sigma is not None:
-        table["posterior_sigma"] = pooled.fit.sigma
     return table.merge(tables.benchmarks, how="left")
 
 
@@ -98,6 +89,8 @@ def run(tables: Tables, settings: Settings, date: datetime.date, progress: Progr
     rows = usable_rows(tables)
     pooled = pool(tables, rows, settings, progress)
     fit, noise = pooled.fit, measure_noise(pooled.numbered.scores, pooled.fit.estimate)
+    if fit.sigma is not None:
+        noise = Noise(fit.sigma, noise.floor)
     benchmarks = _benchmark_table(tables, rows, pooled, noise.sigma)
     versions = _versions(tables, rows)
     facts = describe_models(versions)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from benchstitch.errors import DataError
 from benchstitch.sources.archive import Archive
-from benchstitch.sources.limits import MAX_CELLS, check_count
+from benchstitch.sources.limits import MAX_CELLS, MAX_RESULTS, check_count
 from benchstitch.sources.sheet import Row
 from benchstitch.tables import InputFile
 
@@ -35,11 +35,15 @@ def worksheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
 
 
 def _check_extents(archive: Archive) -> None:
-    """One stray cell in a far corner would make calamine allocate the whole rectangle."""
-    for path in archive.paths:
-        if path.startswith("xl/worksheets/") and (found := _LAST_CELL.search(next(archive.blocks(path), b""))):
-            width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(found[1][::-1]))
-            check_count(archive.name, width * int(found[2]), MAX_CELLS, "cells, empty ones included")
+    """Calamine loads a sheet whole, and one stray cell in a far corner would make it allocate the whole rectangle."""
+    for path in (path for path in archive.paths if path.startswith("xl/worksheets/")):
+        numbers = 0
+        for place, block in enumerate(archive.blocks(path)):
+            if place == 0 and (found := _LAST_CELL.search(block)):
+                width = sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(found[1][::-1]))
+                check_count(archive.name, width * int(found[2]), MAX_CELLS, "cells, empty ones included")
+            numbers += block.count(b"<v>") - block.count(b't="s"')  # a value, unless it stands for shared text
+            check_count(archive.name, numbers, MAX_RESULTS, "numbers in a sheet")
 
 
 def _text(cell: object) -> str:

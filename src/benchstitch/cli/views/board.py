@@ -23,8 +23,8 @@ def score_columns(rows: pd.DataFrame, heading: str, value: str, low: str, high: 
 
 
 def view(board: Board, snapshot: Snapshot) -> Iterator[str]:
-    choices = ["strict coverage"] * (board.coverage == "strict") + ["shrunk estimate"] * (board.estimate == "shrunk")
-    heading = " · ".join([f"{board.title} board", *choices, f"snapshot {snapshot.id}"])
+    chosen = {"strict coverage": board.coverage == "strict", "shrunk estimate": board.estimate == "shrunk"}
+    heading = " · ".join([f"{board.title} board", *filter(chosen.get, chosen), f"snapshot {snapshot.id}"])
     yield block(paragraph(board.verdict, "bold"), paragraph(heading, "dim"))
     rows = board.labelled()
     if rows.empty:

@@ -1,7 +1,7 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from benchstitch import Snapshot, StoreError
+from benchstitch import Snapshot
 from benchstitch.analysis.provenance import fit_sentences
 from benchstitch.cli.terminal import block, clean, paragraph
 from benchstitch.ranking.selection import USED
@@ -40,13 +40,10 @@ def _sentences(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _news(snapshot: Snapshot) -> list[str]:
-    try:
-        previous = None if snapshot.unchanged else snapshot.previous()
-        changes = snapshot.diff(previous) if previous else None
-    except StoreError as error:  # the new snapshot is stored, so a damaged older one must not fail the run
-        return [f"It cannot be compared with the one before: {error}"]
-    if changes is None:
+    previous = None if snapshot.unchanged else snapshot.previous()
+    if previous is None:
         return []
+    changes = snapshot.diff(previous)
     return [changes.headline, f"New models: {listing(changes.new_models, 20) or 'none'}.", *changes.notes]
 
 
@@ -55,7 +52,10 @@ def view(snapshot: Snapshot) -> Iterator[str]:
     yield block(paragraph(first, "bold"), *map(paragraph, rest))
 
 
-def markdown(snapshot: Snapshot, notes: list[str]) -> str:
-    lines = [*_sentences(snapshot), snapshot.board().verdict, *notes, *_news(snapshot)]
+def markdown(lines: Iterable[str]) -> str:
     escaped = (re.sub(r"([\\`*_\[\]<>&|#!~@$])", r"\\\1", clean(line)) for line in lines)
     return "### benchstitch\n\n" + "".join(f"- {line}\n" for line in escaped)
+
+
+def run_summary(snapshot: Snapshot, notes: list[str]) -> list[str]:
+    return [*_sentences(snapshot), snapshot.board().verdict, *notes, *_news(snapshot)]

@@ -7,7 +7,7 @@ from benchstitch.analysis.compare import Comparison
 from benchstitch.cli.terminal import Column, block, numbers, paragraph, table
 from benchstitch.ranking.selection import USED
 from benchstitch.tables import split_list
-from benchstitch.wording import bounded, bounded_span, chance, counted, listing, span
+from benchstitch.wording import bounded, bounded_span, chance, counted, listing, span, with_interval
 
 if TYPE_CHECKING:
     from benchstitch.analysis.place import Placement
@@ -39,7 +39,7 @@ def comparison(answer: Comparison, snapshot: Snapshot) -> Iterator[str]:
         numbers("points", 100 * rows["difference"], "+.1f"),
     ]
     yield table([Column("benchmark", rows["benchmark"]), *columns])
-    ahead = f", and {answer.a} is ahead on {(rows['difference'] > 0).sum()}" * bool(len(rows))
+    ahead = f", and {answer.a} is ahead on {(rows['difference'] > 0).sum()}" if len(rows) else ""
     yield paragraph(f"They share {counted(len(rows), 'benchmark')}{ahead}.")
 
 
@@ -52,8 +52,9 @@ def _standing(row: dict[Any, Any], answer: "Placement") -> list[str]:
     place = f"number {row['would_rank']} beside the {answer.ranked} ranked models"
     lines = [f"It would stand {place}: {listing(neighbours)}."] if neighbours and not row["bound"] else []
     if not row["ranked"]:
-        needs = f" To be ranked it needs only {listing(split_list(row['to_be_ranked']))}." * bool(row["to_be_ranked"])
-        lines.append(f"It would be provisional ({what_is_missing(row['missing_areas'])}).{needs}")
+        lines.append(f"It would be provisional ({what_is_missing(row['missing_areas'])}).")
+    if row["to_be_ranked"]:
+        lines.append(f"To be ranked it needs only {listing(split_list(row['to_be_ranked']))}.")
     if row["run_next"]:
         lines.append(f"The interval would narrow most with {listing(split_list(row['run_next']), last='or')}.")
     return lines
@@ -63,9 +64,7 @@ def placement(answer: "Placement", snapshot: Snapshot) -> Iterator[str]:
     by_name = answer.scores.groupby("name")
     for row in answer.table.to_dict("records"):
         scores, interval = (by_name.get_group(row["name"]), bounded_span(row["eci_low"], row["eci_high"], row["bound"]))
-        heading = f"{row['name']}: {answer.scale} {bounded(row['eci'], row['bound'])}" + f" (90%: {interval})" * bool(
-            interval
-        )
+        heading = with_interval(f"{row['name']}: {answer.scale} {bounded(row['eci'], row['bound'])}", interval)
         yield block(
             paragraph(f"{heading}, from {counted(row['benchmarks'], 'benchmark')}.", "bold"),
             *map(paragraph, _standing(row, answer)),

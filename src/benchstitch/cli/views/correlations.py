@@ -8,11 +8,9 @@ from benchstitch.wording import counted, figure
 
 def view(answer: Correlations, snapshot: Snapshot) -> Iterator[str]:
     scale = snapshot.summary.scale.name
-    refitted = figure(answer.median_with_index_refitted, ".2f")
-    against = (
-        f"Against the {scale} it is {answer.median_with_index:.2f}"
-        + f", or {refitted} when that is refitted without the benchmark" * bool(refitted)
-    )
+    against = f"Against the {scale} it is {answer.median_with_index:.2f}"
+    if refitted := figure(answer.median_with_index_refitted, ".2f"):
+        against += f", or {refitted} when that is refitted without the benchmark"
     yield block(paragraph(answer.headline, "bold"), paragraph(f"{against}."))
     rows = answer.with_index[answer.with_index["headline"]]
     places = range(1, len(rows) + 1)
@@ -31,7 +29,7 @@ def view(answer: Correlations, snapshot: Snapshot) -> Iterator[str]:
     lower = [
         Column(
             str(column + 1),
-            [figure(value, ".0f") * (row > column) for row, value in enumerate(matrix[:, column])],
+            [figure(value, ".0f") if row > column else "" for row, value in enumerate(matrix[:, column])],
             right=True,
         )
         for column in range(len(matrix))

@@ -9,7 +9,18 @@ from benchstitch.cli.terminal import Column, block, numbers, paragraph, spans, t
 from benchstitch.cli.views.board import score_columns
 from benchstitch.ranking.selection import COUNTED, USED
 from benchstitch.tables import split_list
-from benchstitch.wording import bounded, bounded_span, chance, counted, figure, listing, marks, raw_score, span
+from benchstitch.wording import (
+    bounded,
+    bounded_span,
+    chance,
+    counted,
+    figure,
+    listing,
+    marks,
+    raw_score,
+    span,
+    with_interval,
+)
 
 RECENT_SNAPSHOTS = 12
 
@@ -28,14 +39,13 @@ def _scored_heading(detail: Detail) -> list[str]:
         return []
     bound = facts.get("bound", "")
     interval = bounded_span(facts["eci_low"], facts["eci_high"], bound)
-    weights = f"{facts['weights']} weights" * (facts["weights"] != "unknown")
+    weights = f"{facts['weights']} weights" if facts["weights"] != "unknown" else ""
     about = [facts["lab"], weights, figure(facts["date"], "released %Y-%m-%d"), *marks(facts)]
-    lines = [" · ".join(filter(None, about)), f"{detail.scale} {bounded(facts['eci'], bound)}"]
-    lines[1] += f" (90%: {interval})" * bool(interval)
+    lines = [" · ".join(filter(None, about)), with_interval(f"{detail.scale} {bounded(facts['eci'], bound)}", interval)]
     if detail.kind == "model":
         return [*lines, _rank(facts, "", "among pooled models")]
     shrunk = span(facts["eci_shrunk_low"], facts["eci_shrunk_high"])
-    lines[1] += f"; shrunk {facts['eci_shrunk']:.1f}" + f" ({shrunk})" * bool(shrunk)
+    lines[1] += with_interval(f"; shrunk {facts['eci_shrunk']:.1f}", shrunk)
     lines += [_rank(facts, "board_", "on the default board"), _rank(facts, "", "among all ranked variants")]
     others = {"Also known as": facts["aliases"], "Folded into it": facts["folded"]}
     return lines + [f"{relation}: {listing(split_list(ids))}." for relation, ids in others.items() if ids]
@@ -117,7 +127,7 @@ def view(detail: Detail, snapshot: Snapshot) -> Iterator[str]:
             numbers(f"interval's width (now {now})", runs["expected_width"]),
             Column("covers", runs["areas"].astype(str).str.replace(";", ", ")),
         ]
-        ranking = f"To be ranked it needs only {listing(detail.to_be_ranked)}." * bool(detail.to_be_ranked)
+        ranking = f"To be ranked it needs only {listing(detail.to_be_ranked)}." if detail.to_be_ranked else ""
         yield block("What to run next", table(columns), paragraph(ranking))
     if len(history := detail.history.tail(RECENT_SNAPSHOTS)) > 1:
         columns = [

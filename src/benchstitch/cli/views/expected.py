@@ -30,10 +30,10 @@ def view(answer: Expectation, snapshot: Snapshot) -> Iterator[str]:
             Column("actual", quoted("actual"), right=True),
             numbers("rescaled", rows["score"], ".2f", optional=True),
             numbers("saturated", rows["saturation"], ".0%", optional=True),
-            Column("", ["*" * beyond for beyond in rows["extrapolated"]]),
+            Column("", ["*" if beyond else "" for beyond in rows["extrapolated"]]),
         ]
     )
-    beyond = " * No model at this level has taken the benchmark." * bool(rows["extrapolated"].any())
+    beyond = " * No model at this level has taken the benchmark." if rows["extrapolated"].any() else ""
     yield paragraph(
         f"Saturated is how far from chance to the ceiling today's best model is expected to be.{beyond}", "dim"
     )
