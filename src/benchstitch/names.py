@@ -1,5 +1,6 @@
 """Matching the names that people type to the names that the data uses."""
 
+import csv
 import difflib
 import unicodedata
 from collections.abc import Iterable
@@ -7,6 +8,14 @@ from collections.abc import Iterable
 from benchstitch.errors import UnknownNameError
 
 MOST_CANDIDATES = 6
+
+
+def as_names(names: str | Iterable[str]) -> list[str]:
+    """The names in a list, or in text with commas, where a name that holds one stands in double quotes."""
+    if not isinstance(names, str):
+        return list(names)
+    rows = csv.reader(names.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]
 
 
 def match_key(name: str) -> str:
@@ -29,7 +38,8 @@ def unknown_name(name: str, known: Iterable[str], kind: str) -> UnknownNameError
     names = sorted(set(known))
     if candidates := near_misses(name, names):
         return UnknownNameError(f'No {kind} is called "{name}". Did you mean: {"; ".join(candidates)}?')
-    listed = f" There are: {'; '.join(names)}." if 0 < len(names) <= 20 else ""
+    hint = " `benchstitch benchmarks` lists them." if kind == "benchmark" else ""
+    listed = f" There are: {'; '.join(names)}." if 0 < len(names) <= 20 else hint
     return UnknownNameError(f'No {kind} is called "{name}".{listed}')
 
 

@@ -152,7 +152,7 @@ def without_own_rows(tables: Tables) -> Tables:
 
 
 def newest_release(tables: Tables) -> datetime.date | None:
-    """The release date of the newest model that has a result."""
-    with_results = tables.results.loc[tables.results["reason"] == "", "version"]
+    """The release date of the newest model that has a result in the source. An added one's may be private."""
+    with_results = tables.results.loc[(tables.results["reason"] == "") & ~tables.results["own"], "version"]
     newest = tables.versions.loc[tables.versions["version"].isin(with_results), "date"].max()
     return None if pd.isna(newest) else newest.date()

@@ -63,6 +63,7 @@ def marks(row: Mapping[Any, Any]) -> list[str]:
     """The few words that go with a row wherever it is shown."""
     words = {
         "yours": row.get("own"),
+        f"{row.get('own_results')} of your results": row.get("own_results") and not row.get("own"),
         "new": row.get("new"),
         "anchor": row.get("anchor"),
         f"{row.get('borrowed')} borrowed": row.get("borrowed"),

@@ -5,6 +5,7 @@ import benchstitch
 from benchstitch.analysis.board import verdict
 from benchstitch.errors import UnknownNameError, UsageError
 from benchstitch.ranking.coverage import domains
+from benchstitch.ranking.selection import SUPERSEDED
 from tests.helpers import suite
 
 
@@ -90,3 +91,37 @@ def test_influence_is_a_build_without_the_benchmark():
     moves = (without.data.variants["eci"] - whole.data.variants["eci"]).abs()
     row = whole.influence().table.set_index("benchmark").loc["b3"]
     assert (row["mean_move"], abs(row["largest_move"])) == pytest.approx((moves.mean(), moves.max()), abs=1e-4)
+
+
+@pytest.mark.parametrize("unit", ["variant", "model"])
+def test_an_old_edition_counts_in_a_set_without_its_successor(simulated, unit):
+    old, new = simulated.data.benchmarks.query("superseded_by != ''")[["benchmark", "superseded_by"]].iloc[0]
+    results = simulated.results().query("benchmark == @old and score.notna() and model in @simulated.data.models.model")
+    assert (results[f"{unit}_use"] == SUPERSEDED).any()
+    alone, both = (
+        simulated.board(benchmarks=names, all=True, models=unit == "model")
+        for names in ([old], [old, new, "Errand Day"])
+    )
+    assert set(alone.table[unit]) >= set(results[unit])
+    assert both.table["benchmarks"].max() == 2
+
+
+def test_tags_that_differ_in_case_are_one_domain():
+    benchmarks = pd.DataFrame(
+        {"benchmark": ["a", "b"], "tags": ["Law;law", "LAW"], "percentage": True, "hidden": False}
+    )
+    assert domains(benchmarks) == {"Law": ["a", "b"]}
+
+
+def test_a_domains_verdict_names_a_provisional_row_above_its_leader():
+    frame = suite()
+    board = benchstitch.fit(frame[(frame["model"] != "m29") | (frame["benchmark"] != "b5")], draws=50).board(
+        benchmarks="b5, b6, b7"
+    )
+    assert board.verdict.endswith("Provisional, but could be as high: m29.")
+
+
+def test_the_line_up_counts_what_it_leaves_out_and_marks_no_fitted_model_as_extrapolated():
+    snapshot = benchstitch.fit(suite(), draws=0)
+    assert "leaves out 10 models" in " ".join(snapshot.board().notes)
+    assert not snapshot.data.variants["extrapolated"].any()

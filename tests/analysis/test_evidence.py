@@ -74,7 +74,7 @@ def test_compare_is_antisymmetric_and_paired(simulated):
     assert forward.difference == pytest.approx(top["eci"].iloc[0] - top["eci"].iloc[1])
     assert (back.difference_low, back.p_higher) == pytest.approx((-forward.difference_high, 1 - forward.p_higher))
     assert forward.difference_high - forward.difference_low < np.hypot(*(top["eci_high"] - top["eci_low"]))
-    assert set(forward.table["benchmark"]) == set.intersection(
+    assert set(forward.shared["benchmark"]) == set.intersection(
         *(set(raw_scores(simulated, each)) for each in top["variant"])
     )
     assert simulated.compare(*[top["variant"].iloc[0]] * 2).p_higher == 0.5
@@ -99,6 +99,7 @@ def test_place_names_its_neighbours_and_stores_nothing(simulated):
 def test_scores_that_are_all_at_the_ceiling_give_a_bound(simulated):
     placed = simulated.place(dict.fromkeys(simulated.data.benchmarks["benchmark"][:3], "100%"))
     assert placed.table["bound"][0] == "at least"
+    assert np.isnan(placed.table["eci_high"][0])
     assert "a bound and not an estimate" in placed.notes[0]
 
 
@@ -112,3 +113,10 @@ def test_a_disagreement_is_said_wherever_the_row_is_shown():
     assert snapshot.board(all=True).table.query("disagrees")["variant"].tolist() == ["m05_low"]
     assert "disagrees" in " ".join(snapshot.show("m05_low").trust)
     assert "disagrees" in snapshot.compare("m05_low", "m05_high").notes[0]
+
+
+def test_scores_that_contradict_each_other_are_warned_of():
+    snapshot = benchstitch.fit(suite(), draws=0)
+    scores = suite().query("model == 'm20'").set_index("benchmark")["score"]
+    assert not snapshot.place(scores).notes
+    assert "far from its curve on b0" in snapshot.place(scores.mask(scores.index == "b0", 0.7)).notes[0]

@@ -149,3 +149,22 @@ def test_what_is_missing_is_named(simulated):
         benchstitch.fit(suite().assign(date="2026-01-05"), draws=0).gap()
     with pytest.raises(UsageError, match="window is empty"):
         simulated.gap("2026-02-01", "2026-01-01")
+
+
+def test_the_headline_says_what_would_otherwise_mislead(race):
+    snapshot = race(("A", "closed", 1, 100), ("B", "closed", 3, 120), ("O", "open", 2, 90), ("P", "open", 6, 101))
+    assert "(strict, with 2 days censored)" in days(snapshot, 4, 6).headline
+    assert "closed models held the record on every day" in days(snapshot, 4, 6, group="closed").headline
+    assert "only 2 records" in snapshot.trend().headline
+
+
+def test_a_set_that_few_models_sat_is_cautioned_in_the_headline():
+    number = suite()["model"].str[1:].astype(int)
+    frame = suite().assign(
+        date=pd.Timestamp("2026-01-01") + pd.to_timedelta(number, "D"), weights=np.where(number % 2, "open", "closed")
+    )
+    snapshot = benchstitch.fit(frame[(frame["benchmark"] > "b1") | (number < 9)], draws=0)
+    for ask in (snapshot.gap, snapshot.trend):
+        assert "Only 9 of the 30 models" in ask(benchmarks="b0,b1").headline
+        assert "Only" not in ask(benchmarks="b2,b3").headline
+    assert np.isnan(snapshot.gap().months_plausible)  # there are no draws

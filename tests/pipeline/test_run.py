@@ -198,3 +198,20 @@ def test_the_anchors_values_only_relabel_the_scale():
     )
     for name in ("eci", "eci_low", "eci_shrunk", "eci_shrunk_high"):
         assert (1000 * small[name]).to_numpy() == pytest.approx(large[name], abs=0.1)
+
+
+def test_anchors_that_make_a_poor_scale_are_warned_of():
+    assert "nearly equally capable" in notes(suite(), anchors={"m14": 100, "m16": 150})
+    assert "coarse on this scale" in notes(suite(), anchors={"m04": 0, "m26": 1})
+
+
+def test_results_added_under_a_boards_name_join_that_variant(hub, simulated, tmp_path):
+    joined = simulated.data.variants.query("effort in ['high', 'none', '16K'] and not pro").drop_duplicates("effort")
+    own = pd.DataFrame(
+        {"model": [*joined["name"], "Private"], "benchmark": "In-house", "score": "40%", "date": "2031-01-01"}
+    )
+    own.to_csv(tmp_path / "own.csv", index=False)
+    snapshot = build_hub(hub, tmp_path, add=tmp_path / "own.csv", draws=0)
+    added = snapshot.data.variants.query("own_results > 0").set_index("variant")["own"]
+    assert added.to_dict() == dict.fromkeys(joined["variant"], False) | {"Private": True}
+    assert snapshot.date == simulated.date

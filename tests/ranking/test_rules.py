@@ -150,3 +150,9 @@ def test_equals_share_a_rank_and_the_chance_of_first():
     table = rank_table(pd.Series([5.0, 5, 1]), np.array([[5.0] * 4, [5] * 4, [1] * 4]))
     assert table[["rank", "p_first"]].to_numpy().tolist() == [[1, 0.5], [1, 0.5], [3, 0]]
     assert would_rank(pd.Series([9.0, 5, 3, 0]), pd.Series([5.0, 5, 1])).tolist() == [1, 1, 3, 4]
+
+
+def test_a_users_own_setting_is_in_the_name():
+    table = versions(A=["A_v1", "A_reasoning", "A (own)", "A_high"])
+    names = variant_names(describe_variants(table.assign(variant=table["version"]), pooled=False))
+    assert names.tolist() == ["A (own)", "A (high)", "A (reasoning)", "A (v1)"]

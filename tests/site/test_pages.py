@@ -6,7 +6,7 @@ from benchstitch.analysis.answer import records
 from benchstitch.analysis.lookup import other_ids
 from benchstitch.site.addresses import address
 from benchstitch.site.serving import loopback_server
-from benchstitch.wording import chance, figure, span
+from benchstitch.wording import bounded, chance, figure, span
 from tests.site.reading import one_of_each_kind
 
 # Axe's preloading fetches the style sheet, which a page opened from a file may not.
@@ -103,11 +103,12 @@ def test_the_full_table_sorts_by_figures_with_blanks_last(reader, simulated):
 def assert_compares(reader, answer):
     shown = [reader.text(f"#{name}") for name in ("eci-a", "eci-b", "difference", "interval", "odds", "doubts")]
     assert shown == [
-        *(figure(answer.eci_a), figure(answer.eci_b), figure(answer.difference, "+.1f")),
+        *(bounded(answer.eci_a, answer.bound_a), bounded(answer.eci_b, answer.bound_b)),
+        figure(answer.difference, "+.1f"),
         f"90%: {span(answer.difference_low, answer.difference_high, '+.1f')}",
         *(chance(answer.p_higher), " ".join(answer.notes)),
     ]
-    rows = answer.table.itertuples(index=False)
+    rows = answer.shared.itertuples(index=False)
     expected = {(name, figure(a, ".1%"), figure(b, ".1%"), figure(100 * lead, "+.1f")) for name, a, b, lead in rows}
     assert {tuple(row.values()) for row in reader.rows("#shared tbody tr")} == expected
 

@@ -9,8 +9,8 @@ import pandas as pd
 from benchstitch.analysis.answer import Answer
 from benchstitch.analysis.lookup import Day, find_group, find_subset, read_day, require_fact
 from benchstitch.errors import DataError, UsageError
-from benchstitch.ranking.coverage import RANKED
-from benchstitch.ranking.line_up import MIN_PROVISIONAL_BENCHMARKS, a_year_before, line_up
+from benchstitch.ranking.coverage import LISTED, RANKED
+from benchstitch.ranking.line_up import LINE_UP_SIZE, MIN_PROVISIONAL_BENCHMARKS, PER_LAB, a_year_before, line_up
 from benchstitch.ranking.ranks import RANK_COLUMNS, rank_table, would_rank
 from benchstitch.ranking.selection import MIN_BENCHMARKS
 from benchstitch.settings import Coverage, Estimate, Weights, check_choice
@@ -21,7 +21,7 @@ from benchstitch.wording import chance, counted, listing
 Rows = Literal["line-up", "representatives", "variants", "models"]
 
 CONTENDER, CLEAR_LEAD = 0.05, 0.9
-_FACTS = ["lab", "country", "weights", "date", "new", "own"]
+_FACTS = ["lab", "country", "weights", "date", "new", "own", "own_results"]
 VARIANT_COLUMNS = [
     *("variant", "name", "model", "eci", "eci_low", "eci_high", "eci_shrunk", "benchmarks", "borrowed"),
     *("ranked", "ranked_strict", "missing_areas", *RANK_COLUMNS, "eci_shrunk_low", "eci_shrunk_high", "disagrees"),
@@ -94,7 +94,7 @@ def _variant_rows(
         from benchstitch.pipeline.boards import subset_board  # loads the compiled kernels
         from benchstitch.pipeline.scoring import samples_per_draw
 
-        found = subset_board(data.variant_results, data.variants, subset, data, samples_per_draw(len(data.variants)))
+        found = subset_board(data.results, data.variants, subset, data, samples_per_draw(len(data.variants)))
         if found is None:
             raise DataError(_NO_ROWS)
         table, ranks = _on_subset(data, found[0]), found[1]
@@ -117,9 +117,9 @@ def _variant_rows(
 def _model_rows(data: SnapshotData, subset: list[str] | None) -> pd.DataFrame:
     if subset is None:
         return data.models.assign(ranked=True, bound="", extrapolated=False, shown=True)
-    from benchstitch.pipeline.boards import score_subset  # loads the compiled kernels
+    from benchstitch.pipeline.boards import score_models  # loads the compiled kernels
 
-    scored = score_subset(data.model_results, "model", subset, data)
+    scored = score_models(data, subset)
     if scored is None:
         raise DataError(_NO_ROWS)
     table, ranked = scored.table, scored.table["ranked"].to_numpy()
@@ -127,8 +127,8 @@ def _model_rows(data: SnapshotData, subset: list[str] | None) -> pd.DataFrame:
     return table.merge(data.models[["model", *_FACTS]]).assign(anchor=False, shown=True)
 
 
-def verdict(table: pd.DataFrame, label: str, by: str) -> str:
-    """Who leads, or who might; `table` holds the whole board, best first."""
+def verdict(table: pd.DataFrame, label: str, by: str, fewest: int = MIN_PROVISIONAL_BENCHMARKS) -> str:
+    """Who leads, or who might; `table` holds the whole board, best first. A rival needs the `fewest` benchmarks."""
     ranked = table[table["rank"].notna()]
     if ranked.empty:
         return "No row has enough evidence for a rank."
@@ -142,7 +142,7 @@ def verdict(table: pd.DataFrame, label: str, by: str) -> str:
         named = contenders if len(contenders) > 1 else likeliest.head(2)
         odds = (f"{name} {chance(share)}" for name, share in zip(named[label], named["p_first"], strict=True))
         sentence = f"No clear leader. The chance of being first: {listing(odds, 5)}."
-    provisional = table[table["rank"].isna() & table["shown"] & (table["benchmarks"] >= MIN_PROVISIONAL_BENCHMARKS)]
+    provisional = table[table["rank"].isna() & table["shown"] & (table["benchmarks"] >= fewest)]
     rivals = provisional.loc[provisional[[by, f"{by}_high"]].max(axis=1) >= leader[by], label]
     if len(rivals):
         sentence += f" Provisional, but could be as high: {listing(rivals, 4)}."
@@ -167,6 +167,8 @@ class Filters:
             kept &= table["weights"] == self.weights
         if self.since or self.until:
             require_fact(data, "date")
+        if self.since and self.until and read_day(self.since, "--since") > read_day(self.until, "--until"):
+            raise UsageError("The window is empty: --since is after --until.")
         if self.since:
             kept &= table["date"] >= read_day(self.since, "--since")
         if self.until:
@@ -207,13 +209,18 @@ def board(
         )
     if subset:
         notes.append(f"Scored on {listing(subset, 20)}.")
+    if rows == "line-up" and (others := int((~table["shown"]).sum())):
+        notes.append(
+            f"The line-up leaves out {counted(others, 'model')}: those that are over a year old, have a newer release, "
+            f"or are beyond a lab's best {PER_LAB} or the top {LINE_UP_SIZE}. --every-model shows them."
+        )
     if hidden := int((table["shown"] & ~kept).sum()):
         notes.append(f"The filters hide {counted(hidden, 'row')}, and change no rank.")
     return Board(
         table=table.loc[kept, columns].reset_index(drop=True),
         notes=tuple(notes),
         title=f"{title} (historical)" if historical else title,
-        verdict=verdict(table, label, by),
+        verdict=verdict(table, label, by, LISTED if subset else MIN_PROVISIONAL_BENCHMARKS),
         ranks_among=among.get(rows, f"{counted(ranked, 'model')}, each by one ranked variant"),
         shows="representatives" if subset and rows == "line-up" else rows,
         coverage=coverage,

@@ -1,7 +1,7 @@
 """Two variants or models side by side, from paired samples."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,21 +19,22 @@ from benchstitch.tables import fractions
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Comparison(Answer):
-    """`difference` is A less B. `table` has the benchmarks that they share, as fractions of the raw scale."""
-
-    TABLE_KEY: ClassVar[str] = "shared"
+    """`difference` is A less B. `table` has the figures as one row."""
 
     a: str
     b: str
     taken_as: tuple[str, str]
     eci_a: float
     eci_b: float
+    bound_a: str
+    bound_b: str
     difference: float
     difference_low: float
     difference_high: float
     p_higher: float
     estimate: Estimate
     scale: str
+    shared: pd.DataFrame  # the benchmarks that both have, as fractions of the raw scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,7 @@ class Subject:
     samples: Floats  # one for each draw
     results: pd.DataFrame
     warnings: tuple[str, ...]
+    bound: str = ""
 
 
 def subject(data: SnapshotData, match: Match, estimate: Estimate = "own") -> Subject:
@@ -58,7 +60,8 @@ def subject(data: SnapshotData, match: Match, estimate: Estimate = "own") -> Sub
         return Subject(match.key, match.key, row["eci"], data.capability_draws[position[0]].astype(float), results, ())
     warnings = (f"{row['name']}: {' '.join(found)}",) if (found := doubts(row)) else ()
     samples = data.variant_samples(position, estimate)[0]
-    return Subject(row["name"], row["model"], row[estimate_column(estimate)], samples, results, warnings)
+    bound = row["bound"] if estimate == "own" else ""
+    return Subject(row["name"], row["model"], row[estimate_column(estimate)], samples, results, warnings, bound)
 
 
 def compare(data: SnapshotData, first: Match, second: Match, estimate: Estimate = "own") -> Comparison:
@@ -71,18 +74,24 @@ def compare(data: SnapshotData, first: Match, second: Match, estimate: Estimate 
     low, high = interval(np.array(a.eci - b.eci), lead)
     raw_a, raw_b = (fractions(side.results, data.benchmarks).set_axis(side.results["benchmark"]) for side in (a, b))
     shared = pd.DataFrame({"a": raw_a, "b": raw_b, "difference": raw_a - raw_b}).dropna()
+    figures: dict[str, Any] = {
+        "a": a.name,
+        "b": b.name,
+        "eci_a": a.eci,
+        "eci_b": b.eci,
+        "difference": a.eci - b.eci,
+        "difference_low": float(low),
+        "difference_high": float(high),
+        "p_higher": float((np.sign(lead).mean() + 1) / 2) if len(lead) else np.nan,
+        "bound_a": a.bound,
+        "bound_b": b.bound,
+    }
     return Comparison(
-        table=shared.sort_values("difference", ascending=False).rename_axis("benchmark").reset_index(),
+        table=pd.DataFrame([figures]),
         notes=a.warnings + b.warnings,
-        a=a.name,
-        b=b.name,
         taken_as=(first.sentence, second.sentence),
-        eci_a=a.eci,
-        eci_b=b.eci,
-        difference=a.eci - b.eci,
-        difference_low=float(low),
-        difference_high=float(high),
-        p_higher=float((np.sign(lead).mean() + 1) / 2) if len(lead) else np.nan,
         estimate=estimate,
         scale=data.summary.scale.name,
+        shared=shared.sort_values("difference", ascending=False).rename_axis("benchmark").reset_index(),
+        **figures,
     )

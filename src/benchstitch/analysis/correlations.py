@@ -16,7 +16,7 @@ from benchstitch.intervals import INTERVAL
 from benchstitch.names import find_name
 from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import split_list
-from benchstitch.wording import listing
+from benchstitch.wording import counted, listing
 
 MIN_OVERLAP = 5
 CATEGORIES = ("Mathematics", "Software engineering", "Conceptual reasoning")
@@ -152,9 +152,15 @@ def correlations(
 
     top, top_index = pairs[pairs["headline"]], with_index[with_index["headline"]]
     half = top.pivot(index="benchmark_a", columns="benchmark_b", values="spearman").reindex(headline, columns=headline)
-    notes = ["Benchmarks that span many years of models correlate more; the figures given date allow for that."]
+    notes = [
+        "Newer models win on nearly everything, which raises correlations; the median given release date removes that."
+    ]
     if np.isnan(days).all():
         notes = ["The source has no release dates, so none can be partialled out."]
+    if neither := int((~top["within"] & ~top["across"]).sum()):
+        notes.append(
+            f"Neither within nor across categories, as both benchmarks are {OTHER}: {counted(neither, 'pair')}."
+        )
     if constant := [
         name for name, column in zip(names, columns, strict=True) if np.nanmin(column) == np.nanmax(column)
     ]:

@@ -1,6 +1,8 @@
 """The scores to expect at a level or of a model, and the level at which a score is expected."""
 
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +22,7 @@ from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import fractions, rescale, to_fraction
 from benchstitch.wording import listing
 
+MOST_LEVELS = 2000
 BANDS = ["expected", "expected_low", "expected_high", "prediction_low", "prediction_high"]
 
 
@@ -103,12 +106,34 @@ def _of_subject(data: SnapshotData, bands: Bands, match: Match) -> tuple[pd.Data
     return table.assign(curve=to_fraction(curve, data.benchmarks), actual=actual.to_numpy()), who.name, notes
 
 
+def _levels(text: str) -> list[float]:
+    try:
+        parts = [float(part) for part in text.split(":")]
+        if len(parts) == 1:
+            return parts
+        first, last, step = parts
+        count = math.floor((last - first) / step + 1e-9) + 1
+    except (ValueError, ZeroDivisionError, OverflowError):
+        raise UsageError(f'--eci takes X or FROM:TO:STEP, such as 120:160:10, not "{text}".') from None
+    if not 1 <= count <= MOST_LEVELS:
+        raise UsageError(f"--eci {text} must step from FROM to TO in at most {MOST_LEVELS:,} levels.")
+    return [first + step * each for each in range(count)]
+
+
+def _fraction(score: float | str) -> float:
+    text = str(score).strip()
+    with suppress(ValueError):
+        if 0 < (fraction := float(text[:-1]) / 100 if text.endswith("%") else float(text)) < 1:
+            return fraction
+    raise UsageError(f'--score takes a fraction such as 0.5, or a percentage with its sign such as 50%, not "{text}".')
+
+
 def expect(
     data: SnapshotData,
     *,
     match: Match | None,
-    eci: float | Sequence[float] | None,
-    score: float | None,
+    eci: float | Sequence[float] | str | None,
+    score: float | str | None,
     benchmarks: Sequence[str] | None,
 ) -> Expectation:
     wanted = None if benchmarks is None else find_benchmarks(data, benchmarks)
@@ -118,11 +143,11 @@ def expect(
         table, name, notes = _of_subject(data, bands, match)
         title = f"Scores expected of {name}, at {scale} {table['eci'][0]:.1f}"
     elif score is not None:
-        if not 0 < score < 1:
-            raise UsageError(f"--score lies between 0 and 1, or 0% and 100%, so it cannot be {score:g}.")
+        score = _fraction(score)
         table, title = (_at_score(data, bands, score), f"The {scale} at which a score of {100 * score:g}% is expected")
     else:
         best = data.models.nlargest(1, "eci").iloc[0]
+        eci = _levels(eci) if isinstance(eci, str) else eci
         levels = np.atleast_1d(np.array(best["eci"] if eci is None else eci, dtype=float))
         if not len(levels) or not np.isfinite(levels).all():
             raise UsageError("--eci must be one or more finite numbers.")

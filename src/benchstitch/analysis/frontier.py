@@ -1,7 +1,7 @@
 """Pooled models in order of release, and who held the record: what the gap and the trend share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -21,9 +21,20 @@ class Releases:
     models: pd.DataFrame  # by date, and the best first within a day
     draws: Floats  # (models, draws)
     notes: tuple[str, ...]
+    absent: pd.Series  # the release dates of the pooled models that have no score on the chosen benchmarks
 
     def select(self, keep: pd.Series) -> "Releases":
-        return Releases(self.models[keep].reset_index(drop=True), self.draws[keep.to_numpy()], self.notes)
+        return replace(self, models=self.models[keep].reset_index(drop=True), draws=self.draws[keep.to_numpy()])
+
+    def caution(self, first: pd.Timestamp, last: pd.Timestamp) -> str:
+        """A sentence for the headline, where most of the window's models never sat these benchmarks."""
+        present, absent = (int(dates.between(first, last).sum()) for dates in (self.models["date"], self.absent))
+        if present >= absent:
+            return ""
+        return (
+            f"Only {present:,} of the {counted(present + absent, 'model')} released in this window have enough "
+            "results on these benchmarks, so this shows who ran them as much as who leads."
+        )
 
 
 def releases(data: SnapshotData, domain: str | None = None, benchmarks: Sequence[str] | None = None) -> Releases:
@@ -32,19 +43,22 @@ def releases(data: SnapshotData, domain: str | None = None, benchmarks: Sequence
     _, subset = find_subset(data, domain, benchmarks)
     models, draws, notes = data.models, data.capability_draws, []
     if subset:
-        from benchstitch.pipeline.boards import score_subset  # loads the compiled kernels
+        from benchstitch.pipeline.boards import score_models  # loads the compiled kernels
 
-        scored = score_subset(data.model_results, "model", subset, data, per_draw=1)
-        if scored is None or not scored.table["ranked"].any():
+        # Every listed model, ranked or not: leaving out a side's best would do more harm than its noise.
+        scored = score_models(data, subset, per_draw=1)
+        if scored is None:
             raise DataError("No model has enough results on those benchmarks. Choose more, or others.")
-        ranked = scored.table["ranked"].to_numpy()
-        models = scored.table[ranked].merge(models[["model", "lab", "country", "weights", "date", "own"]])
-        draws = scored.samples[ranked]
+        models, draws = (
+            scored.table.merge(models[["model", "lab", "country", "weights", "date", "own"]]),
+            scored.samples,
+        )
         notes.append(f"Scored on {listing(subset, 20)}: {counted(len(models), 'model')} have enough results there.")
     if undated := int(models["date"].isna().sum()):
         notes.append(f"Left out for want of a release date: {counted(undated, 'model')}.")
     ordered = models.dropna(subset="date").sort_values(["date", "eci", "model"], ascending=[True, False, True])
-    return Releases(ordered.reset_index(drop=True), draws[ordered.index].astype(float), tuple(notes))
+    absent = data.models["date"][~data.models["model"].isin(models["model"])]
+    return Releases(ordered.reset_index(drop=True), draws[ordered.index].astype(float), tuple(notes), absent)
 
 
 def sets_record(capability: Floats, date: pd.Series) -> NDArray[np.bool_]:
@@ -68,4 +82,6 @@ def window(data: SnapshotData, start: Day | None, end: Day | None) -> tuple[pd.T
 
 def kind_of_draws(data: SnapshotData) -> str:
     settings = data.summary.settings
+    if not settings.draws:
+        return "no"
     return "posterior" if settings.method == "bayes" else settings.resample

@@ -31,6 +31,7 @@ class Gap(Answer):
 
     TABLE_KEY: ClassVar[str] = "days"
 
+    headline: str
     group: str
     against: str
     start: datetime.date
@@ -49,24 +50,12 @@ class Gap(Answer):
     latest: dict[str, object]
     sensitivity: pd.DataFrame
 
-    @property
-    def headline(self) -> str:
-        kind = " models" if self.group in ("open", "closed") else ""
-        points = f"{self.vertical:.1f} {self.scale} points on average"
-        lags = {"plausible": figure(self.months_plausible), "strict": figure(self.months_strict)}
-        months = " or ".join(f"{lag} months ({rule})" for rule, lag in lags.items() if lag)
-        amounts = [with_interval(points, span(self.vertical_low, self.vertical_high)), months]
-        return (
-            f"From {self.start} to {self.end}, {self.group}{kind} trailed {self.against}{kind} "
-            f"by {', and by '.join(filter(None, amounts))}."
-        )
-
 
 class _Race:
     """The record holders, and the group's best on each day."""
 
     def __init__(self, field: Releases, in_group: pd.Series, days: pd.DatetimeIndex) -> None:
-        models, self.days = field.models, days.to_numpy()
+        models, self.days, self.has_draws = field.models, days.to_numpy(), bool(field.draws.size)
         self.holders = np.flatnonzero(sets_record(models["eci"].to_numpy(), models["date"]))
         members = np.flatnonzero(in_group)
         chasers = members[sets_record(models["eci"].to_numpy()[members], models["date"][members])]
@@ -95,6 +84,8 @@ class _Race:
         matched = self.matched(threshold)
         last_day_held = np.roll(self.since, -1)[matched] - ONE_DAY
         start = self.since[matched] if from_release else np.where(matched == self.reign, self.days, last_day_held)
+        if threshold is not None and not self.has_draws:
+            return np.full(len(self.days), np.nan)
         lag = (self.days - start).astype("timedelta64[D]").astype(float)
         return np.where(matched >= 0, lag / DAYS_PER_MONTH, np.nan)
 
@@ -113,6 +104,19 @@ def _sides(data: SnapshotData, by: Grouping, group: str | None, against: str | N
 
 def _mean(months: Floats) -> float:
     return float(pd.Series(months).mean())
+
+
+def _headline(table: pd.DataFrame, trailing: str, leading: str, points: str) -> str:
+    kind = " models" if trailing in ("open", "closed") else ""
+    if (table["vertical"] == 0).all():
+        return f"{trailing}{kind} held the record on every day. For the lead, swap --group and --against."
+    lags = []
+    for rule in ("plausible", "strict"):
+        censored = f", with {counted(days, 'day')} censored" if (days := table[f"censored_{rule}"].sum()) else ""
+        if months := figure(table[f"months_{rule}"].mean()):
+            lags.append(f"{months} months ({rule}{censored})")
+    amounts = ", and by ".join(filter(None, [points, " or ".join(lags)]))
+    return f"{trailing}{kind} trailed {leading}{kind} by {amounts}."
 
 
 def gap(
@@ -134,7 +138,8 @@ def gap(
     for name, members in ((trailing, in_group), (leading, ~in_group)):
         if not (members & released).any():
             raise DataError(
-                f'No pooled model of "{name}" was released by {last.date()}. Choose another group or window.'
+                f'No pooled model of "{name}" that has a score here was released by {last.date()}. '
+                "Choose another group, window or set of benchmarks."
             )
     days = pd.date_range(max(first, field.models["date"][in_group].min()), last, unit="s")
 
@@ -163,6 +168,8 @@ def gap(
     notes = [*everyone.notes, "Models that labs withhold are not counted, so the gap is an underestimate."]
     if left_out:
         notes.append(f"Left out for unknown {by}: {counted(left_out, 'model')}.")
+    if 0 < (led := int((table["vertical"] == 0).sum())) < len(table):
+        notes.append(f'"{trailing}" held the record on {counted(led, "day")}, each of which counts as a gap of 0.')
     if without_model:
         notes.append(f'Left out, as "{trailing}" had no model yet: {counted(without_model, "day")}.')
     if censored["strict"]:
@@ -172,7 +179,10 @@ def gap(
         )
     if last.date() > data.summary.date:
         notes.append(f"The data ends on {data.summary.date}; the days after it assume no further release.")
+    points = with_interval(f"{vertical:.1f} {data.summary.scale.name} points on average", span(float(low), float(high)))
+    headline = f"From {first.date()} to {last.date()}, {_headline(table, trailing, leading, points)}"
     return Gap(
+        headline=f"{headline} {everyone.caution(first, last)}".strip(),
         table=table,
         notes=tuple(notes),
         group=trailing,

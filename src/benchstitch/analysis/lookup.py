@@ -8,8 +8,8 @@ from typing import Literal
 import pandas as pd
 
 from benchstitch.errors import DataError, UnknownNameError, UsageError
-from benchstitch.names import find_name, match_key, unknown_name
-from benchstitch.ranking.coverage import domains
+from benchstitch.names import as_names, find_name, match_key, unknown_name
+from benchstitch.ranking.coverage import AREAS, domains
 from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import LIST_SEPARATOR
 from benchstitch.wording import listing
@@ -60,7 +60,7 @@ def _spellings(data: SnapshotData) -> list[tuple[Kind, str, pd.Series]]:
 
 def resolve(data: SnapshotData, name: str, kinds: Sequence[Kind]) -> Match:
     """In any case: a variant's id or alias, then a model, then a display name, then a benchmark."""
-    typed, spellings = name.strip(), [each for each in _spellings(data) if each[0] in kinds]
+    typed, spellings = str(name).strip(), [each for each in _spellings(data) if each[0] in kinds]
     for kind, relation, names in spellings:
         same = (
             names.map(match_key) == match_key(typed)
@@ -91,7 +91,7 @@ def resolve_scored(data: SnapshotData, name: str, *, as_model: bool = False) -> 
 
 def find_benchmarks(data: SnapshotData, names: Iterable[str]) -> list[str]:
     known = data.benchmarks["benchmark"].tolist()
-    found = [find_name(name, known, "benchmark") for name in ([names] if isinstance(names, str) else names)]
+    found = [find_name(name, known, "benchmark") for name in as_names(names)]
     if not found:
         raise UsageError("--benchmarks names no benchmark. Give them as A,B,C.")
     return list(dict.fromkeys(found))
@@ -110,14 +110,19 @@ def find_subset(
     with_boards = data.domains["domain"].unique()
     if not len(with_boards):
         raise UnknownNameError("This snapshot has no domain boards, for want of tags. Build it with --tags FILE.")
-    name = find_name(domain, with_boards, "domain with a board")
+    tag = AREAS.get(domain.casefold(), (domain,))[0]  # "coding", as a board says what a row lacks
+    name = find_name(tag if tag in with_boards else domain, with_boards, "domain with a board")
     return name, domains(data.benchmarks)[name]
 
 
 def read_day(day: Day, option: str) -> pd.Timestamp:
     try:
-        return pd.Timestamp(day if isinstance(day, datetime.date) else datetime.date.fromisoformat(day)).normalize()
-    except ValueError:
+        return (
+            pd.Timestamp(day if isinstance(day, datetime.date) else datetime.date.fromisoformat(day))
+            .tz_localize(None)
+            .normalize()
+        )
+    except (ValueError, TypeError):
         raise UsageError(f'{option} takes a date such as 2026-08-17, not "{day}".') from None
 
 
@@ -135,6 +140,10 @@ def require_fact(data: SnapshotData, fact: str) -> None:
 def find_group(data: SnapshotData, by: str, name: str) -> str:
     """A lab, a country or a kind of weights, by its name, its initials or the start of it."""
     require_fact(data, by)
+    if by == "weights" and name.casefold() not in ("open", "closed"):
+        raise UnknownNameError(
+            f'Weights are open or closed, not "{name}". For a lab or a country, add --by lab or --by country.'
+        )
     known = ["open", "closed"] if by == "weights" else [each for each in data.variants[by].unique() if each]
     try:
         return find_name(name, known, by)

@@ -2,16 +2,21 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from benchstitch.analysis.answer import Answer
 from benchstitch.analysis.next_runs import Adviser
-from benchstitch.analysis.trust import caveats
+from benchstitch.analysis.trust import caveats, level_of
+from benchstitch.fitting.curves import predict
 from benchstitch.pipeline.scoring import coverage_columns, score_units
 from benchstitch.ranking.ranks import would_rank
 from benchstitch.ranking.selection import USED, select_best
 from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import LIST_SEPARATOR, rescale
+from benchstitch.wording import listing
+
+SURPRISING = 3.5  # standard errors
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,6 +37,12 @@ def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
     scored = score_units(used, "name", data)
     table = scored.table.join(coverage_columns(scored, data))
 
+    scores, curves = scored.numbered.scores, data.curves
+    on = scores.benchmark
+    predicted = predict(table["eci"].to_numpy()[scores.unit], curves.difficulty[on], curves.slope[on])
+    surprising = np.abs(data.noise.distance(scores.score, predicted, on)) > SURPRISING
+    rows["predicted"] = pd.Series(predicted, scored.numbered.rows)
+
     board = data.variants[data.variants["ranked"] & data.variants["representative"]].sort_values("eci", ascending=False)
     table["would_rank"] = would_rank(table["eci"], board["eci"])
     by_place = board.set_axis(range(1, len(board) + 1))
@@ -40,7 +51,7 @@ def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
         table[f"{side}_eci"] = places.map(by_place["eci"])
     adviser, held = Adviser(data), used.groupby("name")["benchmark"].agg(list)
     advice = [
-        adviser.advise(row["eci"], row["eci_high"] - row["eci_low"], held[row["name"]], row["missing_areas"])
+        adviser.advise(level_of(row), row["eci_high"] - row["eci_low"], held[row["name"]], row["missing_areas"])
         for row in table.to_dict("records")
     ]
     table["run_next"] = [LIST_SEPARATOR.join(name for name, *_ in narrowing[:3]) for narrowing, _ in advice]
@@ -48,10 +59,13 @@ def place(data: SnapshotData, quoted: pd.DataFrame) -> Placement:
     table["eci_low"] = table["eci_low"].mask(table["bound"] == "at most")
     table["eci_high"] = table["eci_high"].mask(table["bound"] == "at least")
     table = table.sort_values("eci", ascending=False, ignore_index=True)
-    notes = [f"{row['name']}: {each}" for row in table.to_dict("records") for each in caveats(row)]  # type: ignore[arg-type]
+    notes = [f"{row['name']}: {each}" for row in table.to_dict("records") for each in caveats(row)]
+    notes += [
+        f"Warning: {name} is far from its curve on {listing(odd)}, so its interval is too narrow. Check the scores."
+        for name, odd in rows.loc[scored.numbered.rows[surprising]].groupby("name")["benchmark"]
+    ]
     if data.summary.already_pooled:
         notes.append(
-            "Warning: this snapshot's scores were already rescaled for chance, so yours must be too. "
-            "Build from the zip to give raw ones."
+            "Warning: your scores are taken to be rescaled for chance already. Build from the zip to give raw ones."
         )
     return Placement(table=table, notes=tuple(notes), scale=data.summary.scale.name, ranked=len(board), scores=rows)

@@ -4,6 +4,9 @@ from benchstitch.fitting.types import UNANCHORED_MEAN, UNANCHORED_SD
 from benchstitch.snapshot import Summary
 from benchstitch.wording import counted, listing
 
+# One method on the same data agrees far more closely than this, in ECI.
+DIFFERENT_METHOD = 0.5
+
 
 def fit_sentences(summary: Summary) -> list[str]:
     settings, diagnostics, scale = summary.settings, summary.diagnostics, summary.scale
@@ -25,8 +28,9 @@ def fit_sentences(summary: Summary) -> list[str]:
             f"{agreement.mean_difference:.2f} on average and by {agreement.largest_difference:.2f} at most "
             f"({agreement.largest_model})."
         )
-        if settings.method != "bayes" and agreement.mean_difference > 0.5:
+        if agreement.mean_difference > DIFFERENT_METHOD:
             sentences.append(
-                "Epoch's have been Bayesian since November 2026, and differ most below 125: see --method bayes."
+                "Epoch's were least squares until 4 November 2026 and have been Bayesian since. "
+                "The two differ widely below 125, so choose the --method that matches this zip's date."
             )
     return sentences

@@ -19,6 +19,7 @@ from benchstitch.snapshot import SnapshotData
 from benchstitch.wording import span, with_interval
 
 DAYS_PER_YEAR = 365.25
+FEW_RECORDS = 5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,6 +28,7 @@ class Trend(Answer):
 
     TABLE_KEY: ClassVar[str] = "frontier"
 
+    headline: str
     group: str
     start: datetime.date
     end: datetime.date
@@ -36,12 +38,6 @@ class Trend(Answer):
     draws: str
     scale: str
     models: pd.DataFrame  # everything released in the window
-
-    @property
-    def headline(self) -> str:
-        interval = span(self.points_per_year_low, self.points_per_year_high)
-        pace = with_interval(f"{self.points_per_year:.1f} {self.scale} points a year", interval)
-        return f"From {self.start} to {self.end}, the frontier ({self.group}) rose by {pace}."
 
 
 def _pace(years: Floats, capability: Floats, record: NDArray[np.bool_]) -> Floats:
@@ -60,6 +56,7 @@ def trend(
         raise UsageError(f"--by {by} needs --group, the {by} to follow.")
     first, last = window(data, start, end)
     name = find_group(data, by, group) if group else "all models"
+    caution = field.caution(first or field.models["date"].min(), last)
     if group:
         field = field.select(field.models[by] == name)
     models, dates = field.models, field.models["date"]
@@ -68,17 +65,24 @@ def trend(
     capability = np.column_stack([models["eci"], field.draws])
     record = sets_record(capability, dates) & inside[:, None]
     if record[:, 0].sum() < 2:
-        raise DataError(f"Under two records were set by {name} in this window, so there is no pace. Widen the window.")
+        raise DataError(
+            f"Under two records were set by {name} in this window, so there is no pace. Choose another group or window."
+        )
     years = ((dates - last).dt.days / DAYS_PER_YEAR).to_numpy().astype(float)
     pace = _pace(years, capability, record)
     low, high = interval(pace[0], pace[1:])
     shown = models[["model", "date", "eci", "eci_low", "eci_high", "lab", "weights", "own"]]
     frontier, when = shown[record[:, 0]], years[record[:, 0]]
+    first = first or dates.min()
+    rise = with_interval(f"{pace[0]:.1f} {data.summary.scale.name} points a year", span(float(low), float(high)))
+    thin = f"That rests on only {len(frontier)} records." if len(frontier) < FEW_RECORDS else ""
+    headline = [f"From {first.date()} to {last.date()}, the frontier ({name}) rose by {rise}.", thin, caution]
     return Trend(
+        headline=" ".join(filter(None, headline)),
         table=frontier.assign(line=frontier["eci"].mean() + pace[0] * (when - when.mean())).reset_index(drop=True),
         notes=field.notes,
         group=name,
-        start=(first or dates.min()).date(),
+        start=first.date(),
         end=last.date(),
         points_per_year=float(pace[0]),
         points_per_year_low=float(low),

@@ -1,5 +1,6 @@
 """Plain sentences on how far to trust a number."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from benchstitch.ranking.selection import MIN_BENCHMARKS
 from benchstitch.wording import counted
 
 
-def caveats(row: Mapping[str, Any]) -> list[str]:
+def caveats(row: Mapping[Any, Any]) -> list[str]:
     """For anything placed on the fixed curves."""
     sentences = []
     if row["bound"]:
@@ -17,6 +18,12 @@ def caveats(row: Mapping[str, Any]) -> list[str]:
     elif row["extrapolated"]:
         sentences.append("It lies outside the range of the models that its benchmarks were fitted on.")
     return sentences
+
+
+def level_of(row: Mapping[Any, Any]) -> float:
+    """The estimate; or, where the clip alone set that, the end of its interval that the results support."""
+    end = {"at least": row["eci_low"], "at most": row["eci_high"]}.get(row["bound"])
+    return float(row["eci"] if end is None or math.isnan(end) else end)
 
 
 def variant_trust(row: Mapping[str, Any]) -> list[str]:
@@ -42,14 +49,14 @@ def variant_trust(row: Mapping[str, Any]) -> list[str]:
         )
     elif not row["ranked"]:
         sentences.append(f"With so little evidence the shrunk estimate, {row['eci_shrunk']:.1f}, is the better guess.")
-    if row["own"]:
-        sentences.append("It rests on results that were added to the source with --add.")
+    if row["own_results"]:
+        sentences.append(f"It rests on {counted(row['own_results'], 'result')} added to the source.")
     return sentences + caveats(row)
 
 
 def doubts(row: Mapping[str, Any]) -> list[str]:
     """What must be said of a variant even where there is no room for more."""
-    return variant_trust(row) if not row["ranked"] or row["disagrees"] or row["own"] else []
+    return variant_trust(row) if not row["ranked"] or row["disagrees"] or row["own_results"] else []
 
 
 def model_trust(row: Mapping[str, Any] | None) -> list[str]:

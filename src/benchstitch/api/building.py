@@ -10,7 +10,8 @@ from benchstitch.analysis.lookup import Day, read_day
 from benchstitch.api.gathering import download_key, fetch_source, fetch_tags
 from benchstitch.api.job import Job, today
 from benchstitch.api.snapshot import Snapshot
-from benchstitch.errors import StoreError
+from benchstitch.errors import StoreError, UsageError
+from benchstitch.names import as_names
 from benchstitch.progress import SILENT, Progress
 from benchstitch.settings import DEMO_STORE, DateOrder, Intervals, Method, Resample, ScoreUnit, Settings
 from benchstitch.sources.files import load
@@ -61,7 +62,7 @@ def build(
         resample=resample,
         intervals=intervals,
         anchors=_pairs(anchors),
-        columns=tuple(columns),
+        columns=tuple(as_names(columns)),
         unit=unit,
         date_order=date_order,
     )
@@ -133,6 +134,8 @@ def fit(
         anchors=_pairs(anchors),
         unit=unit,
     )
+    if not isinstance(frame, pd.DataFrame):
+        raise UsageError("fit takes a pandas DataFrame. For a file, use build.")
     from benchstitch.pipeline.run import run  # loads the compiled kernels
 
     tables = read_frame(frame, settings)

@@ -17,6 +17,7 @@ import pandas as pd
 
 from benchstitch.analysis.lookup import Day, Kind, resolve, resolve_scored
 from benchstitch.errors import StoreError, UsageError
+from benchstitch.names import as_names
 from benchstitch.progress import SILENT, Progress
 from benchstitch.settings import Coverage, Estimate, Grouping, ScoreUnit, Settings, Weights
 from benchstitch.snapshot import METHOD_VERSION, SnapshotData, Summary
@@ -77,8 +78,12 @@ class Snapshot:
             self.data,
             ["Simulated data: every lab, model and benchmark is invented."] if self.simulated else [],
         )
+        if data.summary.already_pooled:
+            found.append(
+                "The source's scores were already rescaled for chance, so those shown as raw are rescaled too."
+            )
         own = [
-            *data.variants.loc[data.variants["own"], "model"].unique(),
+            *data.variants.loc[data.variants["own_results"] > 0, "model"].unique(),
             *data.benchmarks.loc[data.benchmarks["own"], "benchmark"],
         ]
         return [*found, f"This snapshot includes results of yours: {listing(own, 5)}."] if own else found
@@ -160,7 +165,7 @@ class Snapshot:
 
     def place(
         self,
-        scores: Mapping[str, float | str] | Sequence[str] | pd.DataFrame | str | Path,
+        scores: Mapping[str, float | str] | Sequence[str] | pd.Series | pd.DataFrame | str | Path,
         *,
         name: str = "your model",
         columns: Sequence[str] = (),
@@ -171,18 +176,19 @@ class Snapshot:
         from benchstitch.sources import quoted
         from benchstitch.sources.files import load
 
-        settings, benchmarks = Settings(columns=tuple(columns), unit=unit), self.data.benchmarks
+        settings, benchmarks = Settings(columns=tuple(as_names(columns)), unit=unit), self.data.benchmarks
         if isinstance(scores, str | Path | pd.DataFrame):
             table = scores if isinstance(scores, pd.DataFrame) else load(scores)
             return place(self.data, quoted.from_file(table, benchmarks, settings))
-        return place(self.data, quoted.from_options(scores, benchmarks, settings, name))
+        pairs = {str(key): value for key, value in scores.items()} if isinstance(scores, pd.Series) else scores
+        return place(self.data, quoted.from_options(pairs, benchmarks, settings, name))
 
     def expect(
         self,
         name: str | None = None,
         *,
-        eci: float | Sequence[float] | None = None,
-        score: float | None = None,
+        eci: float | Sequence[float] | str | None = None,
+        score: float | str | None = None,
         benchmarks: Sequence[str] | None = None,
         model: bool = False,
     ) -> Expectation:

@@ -93,7 +93,7 @@ def build(
             resample=resample,
             intervals=intervals,
             anchors=anchors,
-            columns=options.split(columns) or (),
+            columns=columns or (),
             unit=unit,
             date_order=date_order,
             accept_changes=accept_changes,

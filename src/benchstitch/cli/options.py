@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import csv
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -29,12 +28,3 @@ Columns = Annotated[str | None, Option(metavar="A,B,…", help="A wide table's s
 Unit = Annotated[ScoreUnit | None, Option(help="The unit of bare numbers, where it cannot be told.")]
 DateOrderName = Annotated[DateOrder | None, Option(help="How to read a date such as 03/04/2026.")]
 Seed = Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same numbers.")]
-
-
-def split(names: str | None) -> list[str] | None:
-    """A comma-separated list, in which a name with a comma stands in double quotes."""
-    if names is None:
-        return None
-    return [
-        name.strip() for row in csv.reader(names.splitlines(), skipinitialspace=True) for name in row if name.strip()
-    ]

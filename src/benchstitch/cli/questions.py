@@ -1,6 +1,5 @@
 """The commands that analyse a snapshot: expect, gap, trend, correlations and validate."""
 
-import math
 from pathlib import Path
 from typing import Annotated
 
@@ -11,29 +10,6 @@ from benchstitch.cli import options
 from benchstitch.cli.output import emit, showing_progress
 
 app = Typer()
-
-MOST_LEVELS = 2000
-
-
-def _levels(text: str) -> list[float]:
-    try:
-        parts = [float(part) for part in text.split(":")]
-        if len(parts) == 1:
-            return parts
-        first, last, step = parts
-        count = math.floor((last - first) / step + 1e-9) + 1
-    except (ValueError, ZeroDivisionError, OverflowError):
-        raise benchstitch.UsageError(f'--eci takes X or FROM:TO:STEP, such as 120:160:10, not "{text}".') from None
-    if not 1 <= count <= MOST_LEVELS:
-        raise benchstitch.UsageError(f"--eci {text} must step from FROM to TO in at most {MOST_LEVELS:,} levels.")
-    return [first + step * each for each in range(count)]
-
-
-def _fraction(text: str) -> float:
-    try:
-        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
-    except ValueError:
-        raise benchstitch.UsageError(f'--score takes 50% or 0.5, not "{text}".') from None
 
 
 @app.command()
@@ -51,11 +27,10 @@ def expect(
     form: options.Format = "table",
 ) -> None:
     """The scores to expect of a model or at a level."""
-    levels, fraction = None if eci is None else _levels(eci), None if score is None else _fraction(score)
     from benchstitch.cli.views.expected import view
 
     opened = benchstitch.open(store, snapshot)
-    answer = opened.expect(name, eci=levels, score=fraction, benchmarks=options.split(benchmarks), model=model)
+    answer = opened.expect(name, eci=eci, score=score, benchmarks=benchmarks, model=model)
     emit(opened, answer, form, view, plot)
 
 
@@ -76,8 +51,8 @@ def gap(
     """How far open models, or any group, trail the rest."""
     from benchstitch.cli.views.progress import gap
 
-    opened, subset = benchstitch.open(store, snapshot), options.split(benchmarks)
-    answer = opened.gap(start, end, by=by, group=group, against=against, domain=domain, benchmarks=subset)
+    opened = benchstitch.open(store, snapshot)
+    answer = opened.gap(start, end, by=by, group=group, against=against, domain=domain, benchmarks=benchmarks)
     emit(opened, answer, form, gap, plot)
 
 
@@ -98,7 +73,7 @@ def trend(
     from benchstitch.cli.views.progress import trend
 
     opened = benchstitch.open(store, snapshot)
-    answer = opened.trend(start, end, by=by, group=group, domain=domain, benchmarks=options.split(benchmarks))
+    answer = opened.trend(start, end, by=by, group=group, domain=domain, benchmarks=benchmarks)
     emit(opened, answer, form, trend, plot)
 
 

@@ -40,7 +40,7 @@ def board(
         every_model=every_model,
         models=models,
         domain=domain,
-        benchmarks=options.split(benchmarks),
+        benchmarks=benchmarks,
         coverage=coverage,
         estimate=estimate,
         lab=lab or (),
@@ -115,7 +115,7 @@ def place(
     opened = benchstitch.open(store, snapshot)
     emit(
         opened,
-        opened.place(file or score or (), name=name, columns=options.split(columns) or (), unit=unit),
+        opened.place(file or score or (), name=name, columns=columns or (), unit=unit),
         form,
         placement,
     )

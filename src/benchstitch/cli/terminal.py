@@ -83,7 +83,7 @@ class Bars:
         def at(number: float) -> int:
             return min(max(round((number - start) / ((end - start) or 1) * (size - 1)), 0), size - 1)
 
-        left, right = f"{start:.0f}", f"{end:.0f}"
+        left, right = (figure(each, ".0f" if end - start >= 5 else ".2f") for each in self.axis)
         lines = [left + right.rjust(size - len(left))]
         for low, value, high in zip(self.low, self.value, self.high, strict=True):
             cells = [" "] * size

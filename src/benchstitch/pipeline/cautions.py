@@ -14,6 +14,7 @@ from benchstitch.wording import counted, listing
 
 BACKWARDS_CORRELATION, BACKWARDS_MODELS = -0.3, 5
 MIN_GROUP = 3
+CLOSE_ANCHORS, SMALLEST_READABLE_SPREAD = 0.4, 2.0
 WEAK_MODELS, WEAK_BENCHMARKS = 2, 1
 
 
@@ -69,6 +70,14 @@ def _weak_links(pooled: Pooled) -> Iterator[str]:
             )
 
 
+def _scale_cautions(pooled: Pooled) -> Iterator[str]:
+    values, spread = [value for _, value in pooled.scale.anchors], pooled.scale.spread
+    if values and abs(values[0] - values[1]) < CLOSE_ANCHORS * spread:
+        yield "Warning: the anchors are nearly equally capable, so the scale is shaky. Choose two further apart."
+    if spread < SMALLEST_READABLE_SPREAD:
+        yield "Warning: scores are shown to one decimal, which is coarse on this scale. Give the anchors larger values."
+
+
 def cautions(tables: Tables, rows: pd.DataFrame, pooled: Pooled) -> Iterator[str]:
     models, fitted, fit = pooled.numbered.units, pooled.numbered.benchmarks, pooled.fit
     if unlinked := sorted(rows.loc[pooled.use == UNLINKED, "model"].unique()):
@@ -86,6 +95,7 @@ def cautions(tables: Tables, rows: pd.DataFrame, pooled: Pooled) -> Iterator[str
         yield f"Warning: the fit holds a parameter of {listing(held)} at its bound."
     if slipped := sorted(out_of_range(rows, tables.benchmarks)["benchmark"].unique()):
         yield f"Warning: {listing(slipped)} has scores far above 100%, which count as full marks. Check the unit."
+    yield from _scale_cautions(pooled)
     yield from _weak_links(pooled)
     tags = tables.benchmarks.set_index("benchmark")["tags"][fitted]
     if (tags == "").any() and (tables.from_epoch or (tags != "").any()):

@@ -94,7 +94,11 @@ def run(tables: Tables, settings: Settings, date: datetime.date, progress: Progr
     benchmarks = _benchmark_table(tables, rows, pooled, noise.sigma)
     versions = _versions(tables, rows)
     facts = describe_models(versions)
-    facts = facts.assign(new=is_new(facts["date"], date), own=rows.groupby("model")["own"].any())
+    facts = facts.assign(
+        new=is_new(facts["date"], date),
+        own=versions.groupby("model")["own"].all(),
+        own_results=(rows["own"] & (pooled.use == USED)).groupby(rows["model"]).sum(),
+    )
     models = _model_table(pooled, facts)
     summary = Summary(
         date=date,

@@ -16,8 +16,8 @@ from benchstitch.snapshot import Yardstick
 SAMPLES_PER_DRAW = 10
 # Past this many units, one sample a draw.
 MANY_UNITS = 10_000
-# A unit that only repeats the best pooled model lands a hair's breadth from it.
-EXTRAPOLATION_MARGIN = 0.003
+# The pooled fit's penalty holds its end models in a little, so placed afresh they land just outside it.
+EXTRAPOLATION_MARGIN = 0.05  # of the models' spread
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,7 +43,8 @@ def score_variants(
     described = described.join(model_facts, on="model").assign(
         name=variant_names(described),
         folded=joined(receiver.index.to_series(), receiver).reindex(described.index, fill_value=""),
-        own=counted.groupby("variant")["own"].any(),
+        own=versions.groupby("variant")["own"].all(),
+        own_results=counted.groupby("variant")["own"].sum(),
         borrowed=count_borrowed(scored, counted),
     )
     by_result, by_variant = evidence(scored, borrowed, yardstick)

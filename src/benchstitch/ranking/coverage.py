@@ -48,9 +48,10 @@ def missing_areas(
 def domains(benchmarks: pd.DataFrame) -> dict[str, list[str]]:
     """Each tag's benchmarks, of those scored in percent and not hidden."""
     members: dict[str, list[str]] = {}
+    spelling: dict[str, str] = {}
     for name, tags in benchmarks.loc[
         benchmarks["percentage"] & ~benchmarks["hidden"], ["benchmark", "tags"]
     ].to_numpy():
-        for tag in dict.fromkeys(split_list(tags)):
+        for tag in {spelling.setdefault(tag.casefold(), tag) for tag in split_list(tags)}:
             members.setdefault(tag, []).append(name)
     return dict(sorted(members.items()))

@@ -1,10 +1,13 @@
 """Which version ids are one variant, and what each variant and model is called and known by."""
 
+import re
+
 import pandas as pd
 
 from benchstitch.ranking.effort import NO_SETTING, read_effort
 from benchstitch.tables import LIST_SEPARATOR
 
+_OWN_SETTING = re.compile(r"_(.+)| \((own)\)")
 MODEL_FACTS = ["lab", "country", "weights", "date", "compute"]
 
 
@@ -46,8 +49,17 @@ def describe_variants(versions: pd.DataFrame, *, pooled: bool) -> pd.DataFrame:
 
 def variant_names(variants: pd.DataFrame) -> pd.Series:
     """Unique names that say the effort; `variants` is indexed by id."""
-    alone = ~variants["model"].duplicated(keep=False) & (variants["effort_label"] == NO_SETTING)
-    names = variants["model"].where(alone, variants["model"] + " (" + variants["effort_label"] + ")")
+    models, labels = variants["model"], variants["effort_label"]
+    # A user's table can name a setting of its own, such as "v2", which its id then ends in.
+    tails = [
+        found[1] or found[2]
+        if (found := _OWN_SETTING.fullmatch(name.removeprefix(model))) and name.startswith(model)
+        else NO_SETTING
+        for name, model in zip(variants.index.tolist(), models.tolist(), strict=True)
+    ]
+    labels = labels.mask(labels == NO_SETTING, pd.Series(tails, variants.index, dtype="str"))
+    alone = ~models.duplicated(keep=False) & (labels == NO_SETTING)
+    names = models.where(alone, models + " (" + labels + ")")
     clash = names.str.casefold().duplicated(keep=False)
     return names.where(~clash, names + " [" + variants.index.to_series() + "]")
 

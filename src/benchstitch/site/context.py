@@ -39,8 +39,11 @@ class Site:
         """The variants, models and benchmarks that rest on results joined with `add`."""
         data = self.snapshot.data
         tables = {"variant": data.variants, "model": data.models, "benchmark": data.benchmarks}
-        found = {kind: set(table.loc[table["own"], kind]) for kind, table in tables.items()}
-        found["model"] |= set(data.variants.loc[data.variants["own"], "model"])
+        found = {
+            kind: set(table.loc[table["own"] if kind == "benchmark" else table["own_results"] > 0, kind])
+            for kind, table in tables.items()
+        }
+        found["model"] |= set(data.variants.loc[data.variants["own_results"] > 0, "model"])
         return found | {"version": set(data.versions.loc[data.versions["own"], "version"])}
 
     @cached_property

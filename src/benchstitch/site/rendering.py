@@ -16,7 +16,7 @@ OWN_MARK = "publisher’s results"
 
 def marks(row: Mapping[str, Any]) -> list[str]:
     """A row's marks but for OWN_MARK, which goes with its name wherever that is written."""
-    return wording.marks({**row, "own": False} if row.get("own") else row)
+    return wording.marks({**row, "own": False, "own_results": 0} if row.get("own_results") or row.get("own") else row)
 
 
 _HELPERS = (

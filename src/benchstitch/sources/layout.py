@@ -21,12 +21,14 @@ from benchstitch.tables import InputFile
 from benchstitch.wording import counted, listing
 
 _MOST_SCORE_COLUMNS_LISTED = 30
+_METRIC = ("metric", "metric name", "measure")
 _SUMMARY = r"(average|avg|mean|median|total|overall)(score)?"
 _SUMMARY_NAME = re.compile(_SUMMARY)
 _NOT_A_BENCHMARK = re.compile(
     rf"{_SUMMARY}|rank(ing)?|index|no|id|year|eci|unnamed\d*|(num)?param(eter)?s?b?|size|(cost|price)(usd)?"
-    r"|context(length|window)|.*(stderr|stddev)|"
+    r"|context(length|window)?|latency|speed|throughput|tokens|n|count|weighted(average|mean)|.*(stderr|stddev)|"
 )
+_BRACKETED = re.compile(r"\s*\([^)]*\)$")
 
 
 @dataclass(frozen=True)
@@ -62,10 +64,24 @@ def read_layout(
         headings = (shortened(sheet.header[place]) for place in places)
         notes.append(f"Score columns: {listing(headings, _MOST_SCORE_COLUMNS_LISTED)}.")
     entries = _entries(sheet, models, places, is_long)
+    if is_long:
+        _refuse_mixed_metrics(sheet, entries)
     used = {*places, *_described_columns(sheet), sheet.find(BENCHMARK) if is_long else None}
     if unused := [heading for place, heading in enumerate(sheet.header) if heading and place not in used]:
         notes.append(f"Columns not used: {listed(unused)}.")
     return Layout(sheet, is_long, entries, tuple(notes))
+
+
+def _refuse_mixed_metrics(sheet: Sheet, entries: pd.DataFrame) -> None:
+    """The best of a model's repeats counts, which makes no sense across an accuracy and its standard error."""
+    if sheet.find(_METRIC) is None:
+        return
+    measured = entries[["model", "variant", "benchmark", "row"]].assign(metric=sheet.column(_METRIC).to_numpy())
+    keys = ["model", "variant", "benchmark"]
+    distinct = measured.drop_duplicates([*keys, "metric"])
+    for _, entry in distinct[distinct.duplicated(keys)].iterrows():
+        benchmark, metric = shortened(entry["benchmark"]), shortened(entry["metric"])
+        raise sheet.error(entry["row"], f'"{benchmark}" has a second metric, "{metric}". Keep the rows of one.')
 
 
 def _is_long(sheet: Sheet) -> bool:
@@ -83,7 +99,7 @@ def _possible_score_columns(sheet: Sheet) -> list[int]:
     return [
         place
         for place, heading in enumerate(sheet.header)
-        if place not in described and not _NOT_A_BENCHMARK.fullmatch(match_key(heading))
+        if place not in described and not _NOT_A_BENCHMARK.fullmatch(match_key(_BRACKETED.sub("", heading)))
     ]
 
 

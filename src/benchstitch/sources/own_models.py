@@ -43,6 +43,10 @@ class _SourceNames:
         their_model = (
             self._model_of.get(model) or self._models.get(model) or self._model_of.get(self._versions.get(model))
         )
+        stem, _, bracketed = model.removesuffix(")").rpartition(" (")  # as a board names it: "GPT-5 (high)"
+        owner, setting = (their_model, variant) if their_model or variant else (self._models.get(stem), bracketed)
+        if version not in self._model_of and (found := self._with_setting(owner, setting)):
+            return found, str(owner)
         siblings = self._versions_of.get(their_model, [])
         if version in siblings or not (their_model or version in self._model_of):
             return version, their_model or model
@@ -51,3 +55,10 @@ class _SourceNames:
             return candidates[0], str(their_model)
         # Which of the source's variants was run is not known, so the results make one of their own.
         return f"{their_model or model} (own){'_' if variant else ''}{variant}", their_model or model
+
+    def _with_setting(self, model: str | None, setting: str) -> str | None:
+        """The shortest of the model's ids that ends in this setting."""
+        key = match_key(setting).replace("nothinking", "none")
+        tails = {key, key.removesuffix("thinking").removesuffix("effort")} - {""}
+        ids = [each for each in self._versions_of.get(model, []) if "_" in each]
+        return min((each for each in ids if match_key(each.rpartition("_")[2]) in tails), key=len, default=None)

@@ -77,7 +77,7 @@ def quoted_to_raw(entries: pd.DataFrame, benchmarks: pd.DataFrame, unit: ScoreUn
         out_of[is_bare & (scale == 1) & ~is_fraction(value)] = 100
         faults |= _doubts(entries, known)
     raw = to_raw(value, out_of, scale)
-    faults["is outside its scale, which ends at {top}. Write it in that unit, or with %."] = ~is_fraction(raw * scale)
+    faults["is outside its scale, which ends at {top}. Check the number and its unit."] = ~is_fraction(raw * scale)
     for fault, found in faults.items():
         for at in np.flatnonzero(found):
             entry = entries.iloc[at]

@@ -1,5 +1,6 @@
 """The unit of each benchmark that only the user's table knows: fractions or percent."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -15,6 +16,8 @@ from benchstitch.wording import counted
 PERCENT = 0.01
 SCALES = {"fraction": 1.0, "percent": PERCENT}
 
+# A heading such as "Judge (1-5)" or "Solved (of 40)".
+_POINTS = re.compile(r"\(\s*(?:[01]\s*(?:-|–|to)|(?:out )?of|/)\s*(?!100\b|1\b)\d+\s*\)", re.IGNORECASE)
 _WAY_OUT = "Write percentages with %, give --unit percent or fraction, or give its unit in --benchmark-info."
 
 
@@ -79,6 +82,8 @@ def _infer_scales(sheet: Sheet, groups: Mapping[str, pd.DataFrame]) -> dict[str,
         doubt = None
         if len(small) and is_marked.mean() > 0.5:
             doubt = small, "has no % sign, unlike most of its scores"
+        elif len(large) and _POINTS.search(name):
+            doubt = large, "could be percent or, as its name says, points"
         elif len(large) and not table_in_percent:
             if len(small) >= len(large):
                 doubt = large, "is above 1, but most of its scores look like fractions"

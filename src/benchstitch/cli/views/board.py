@@ -5,16 +5,16 @@ import pandas as pd
 from benchstitch import Snapshot
 from benchstitch.analysis.board import Board
 from benchstitch.cli.terminal import Bars, Column, block, numbers, paragraph, spans, table
+from benchstitch.ranking.line_up import MIN_PROVISIONAL_BENCHMARKS
 from benchstitch.wording import bounded, bounded_span, chance, marks
-
-# Rows this far outside the middle of the board run off the axis, so as not to squash the rest.
-OUTLYING = 0.02
 
 
 def score_columns(rows: pd.DataFrame, heading: str, value: str, low: str, high: str) -> list[Column | Bars]:
     """A score, its interval in figures, and its interval as a bar."""
-    ends = rows[[value, low, high]]
-    axis = (ends.min(axis=1).quantile(OUTLYING, "lower"), ends.max(axis=1).quantile(1 - OUTLYING, "higher"))
+    # A thin row's interval may run off the axis, so as not to squash the rest.
+    solid = rows["benchmarks"] >= min(MIN_PROVISIONAL_BENCHMARKS, rows["benchmarks"].max())
+    ends = pd.concat([rows[value], rows.loc[solid, low], rows.loc[solid, high]])
+    axis = (ends.min(), ends.max())
     return [
         Column(heading, map(bounded, rows[value], rows["bound"]), right=True),
         Column("90% interval", map(bounded_span, rows[low], rows[high], rows["bound"]), right=True),
@@ -55,6 +55,4 @@ def view(board: Board, snapshot: Snapshot) -> Iterator[str]:
     footer = f"Ranks are among {board.ranks_among}; n counts benchmarks."
     if board.estimate == "shrunk" and provisional.any():
         footer += " A place in brackets is where a provisional row would stand."
-    if board.shows == "line-up":
-        footer += " This is the current line-up; --every-model and --all show more."
     yield paragraph(footer, "dim")

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any
 from benchstitch import Snapshot
 from benchstitch.analysis.board import what_is_missing
 from benchstitch.analysis.compare import Comparison
+from benchstitch.analysis.trust import level_of
 from benchstitch.cli.terminal import Column, block, numbers, paragraph, table
 from benchstitch.ranking.selection import USED
 from benchstitch.tables import split_list
-from benchstitch.wording import bounded, bounded_span, chance, counted, listing, span, with_interval
+from benchstitch.wording import bounded, chance, counted, listing, span, with_interval
 
 if TYPE_CHECKING:
     from benchstitch.analysis.place import Placement
@@ -27,12 +28,12 @@ def comparison(answer: Comparison, snapshot: Snapshot) -> Iterator[str]:
         paragraph(" ".join(answer.taken_as), "dim"),
         paragraph(
             f"{answer.a} is {abs(answer.difference):.1f} {side} {answer.b}: "
-            f"{scale} {answer.eci_a:.1f} against {answer.eci_b:.1f}.",
+            f"{scale} {bounded(answer.eci_a, answer.bound_a)} against {bounded(answer.eci_b, answer.bound_b)}.",
             "bold",
         ),
         paragraph(odds if interval else ""),
     )
-    rows = answer.table
+    rows = answer.shared
     columns = [
         numbers(answer.a, rows["a"], ".1%"),
         numbers(answer.b, rows["b"], ".1%"),
@@ -63,8 +64,11 @@ def _standing(row: dict[Any, Any], answer: "Placement") -> list[str]:
 def placement(answer: "Placement", snapshot: Snapshot) -> Iterator[str]:
     by_name = answer.scores.groupby("name")
     for row in answer.table.to_dict("records"):
-        scores, interval = (by_name.get_group(row["name"]), bounded_span(row["eci_low"], row["eci_high"], row["bound"]))
-        heading = with_interval(f"{row['name']}: {answer.scale} {bounded(row['eci'], row['bound'])}", interval)
+        scores, level = by_name.get_group(row["name"]), level_of(row)
+        if row["bound"]:
+            heading = f"{row['name']}: {answer.scale} {bounded(level, row['bound'])}"
+        else:
+            heading = with_interval(f"{row['name']}: {answer.scale} {level:.1f}", span(row["eci_low"], row["eci_high"]))
         yield block(
             paragraph(f"{heading}, from {counted(row['benchmarks'], 'benchmark')}.", "bold"),
             *map(paragraph, _standing(row, answer)),
@@ -75,6 +79,7 @@ def placement(answer: "Placement", snapshot: Snapshot) -> Iterator[str]:
                 Column("given", scores["typed"], right=True),
                 Column("understood as", scores["understood"], right=True),
                 numbers("rescaled", scores["score"], ".3f"),
+                numbers("predicted", scores["predicted"], ".3f"),
                 Column("left out", scores["use"].replace(USED, "")),
             ]
         )

@@ -46,7 +46,7 @@ def _scored_heading(detail: Detail) -> list[str]:
         return [*lines, _rank(facts, "", "among pooled models")]
     shrunk = span(facts["eci_shrunk_low"], facts["eci_shrunk_high"])
     lines[1] += with_interval(f"; shrunk {facts['eci_shrunk']:.1f}", shrunk)
-    lines += [_rank(facts, "board_", "on the default board"), _rank(facts, "", "among all ranked variants")]
+    lines += [_rank(facts, "board_", "among one variant of each model"), _rank(facts, "", "among all ranked variants")]
     others = {"Also known as": facts["aliases"], "Folded into it": facts["folded"]}
     return lines + [f"{relation}: {listing(split_list(ids))}." for relation, ids in others.items() if ids]
 

@@ -18,8 +18,8 @@ def gap(answer: Gap, snapshot: Snapshot) -> Iterator[str]:
     yield table(
         [
             Column("", [f"gap in {answer.scale} points", "months, plausible", "months, strict"]),
-            Column("average", [figure(value) or "censored" for value in means], right=True),
-            Column(f"on {answer.end}", [figure(value) or "censored" for value in today], right=True),
+            Column("average", [figure(value) or "none" for value in means], right=True),
+            Column(f"on {answer.end}", [figure(value) or "none" for value in today], right=True),
         ]
     )
     rows = answer.sensitivity
@@ -40,7 +40,7 @@ def gap(answer: Gap, snapshot: Snapshot) -> Iterator[str]:
 
 
 def trend(answer: Trend, snapshot: Snapshot) -> Iterator[str]:
-    method = f"A straight line through these records, which are found anew in each of the {answer.draws} draws."
+    method = f"A straight line through these records, with {answer.draws} draws for the interval."
     yield block(paragraph(answer.headline, "bold"), paragraph(method, "dim"))
     rows = answer.table
     yield table(

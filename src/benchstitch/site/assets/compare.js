@@ -26,10 +26,10 @@
     return [a, query().get("b") ?? rival(a)];
   }
 
-  function drawSide(side, { name, href, eci, own }) {
+  function drawSide(side, { name, href, score, own }) {
     form.elements[side].value = name;
     Object.assign(byId(`name-${side}`), { textContent: name, href });
-    byId(`eci-${side}`).textContent = figure(eci);
+    byId(`eci-${side}`).textContent = score;
     byId(`own-${side}`)?.toggleAttribute("hidden", !own);
   }
 

@@ -12,6 +12,7 @@ from benchstitch.site.addresses import address
 from benchstitch.site.context import Record, Site, grouped
 from benchstitch.site.folder import File
 from benchstitch.tables import fractions
+from benchstitch.wording import bounded
 
 PER_FILE = 25
 # Samples are stored as whole numbers of this share of the models' spread.
@@ -38,10 +39,11 @@ def _sample_files(site: Site, unit: str, rows: list[Record], results: pd.DataFra
         subjects = [
             {
                 "eci": row["eci"],
+                "score": bounded(row["eci"], row.get("bound", "")),
                 "offsets": _whole_numbers((drawn.astype(float) - row["eci"]) / step),
                 "results": [[result["benchmark"], result["fraction"]] for result in raw[row[unit]]],
                 "doubts": " ".join(doubts(row)) if unit == "variant" else "",
-                "own": row["own"],
+                "own": row["own_results"] > 0,
             }
             for row, drawn in zip(rows[start : start + PER_FILE], samples, strict=True)
         ]
@@ -65,4 +67,4 @@ def compare_page(site: Site) -> Iterator[File]:
     yield site.script("compare", {"step": step, "entries": entries})
     leaders = data.variants.sort_values(["ranked", "representative", "eci"], ascending=False)["variant"].tolist()[:2]
     answer = site.snapshot.compare(*leaders)
-    yield site.page("compare.html", answer=answer, shared=records(answer.table), leaders=leaders)
+    yield site.page("compare.html", answer=answer, shared=records(answer.shared), leaders=leaders)

@@ -30,9 +30,9 @@ def _entities(site: Site, table: pd.DataFrame, unit: str) -> list[Record]:
             **{name: row[name] for name in ("model", "lab", "weights", "date")},
             "colour": site.lab_classes.get(row["lab"], ""),
             "siblings": of_model.get(row["model"], 0) - (1 if unit == "variant" else 0) if site.has["siblings"] else 0,
-            "owner": OWN_MARK if row["own"] else "",
+            "owner": OWN_MARK if row["own_results"] else "",
         }
-        for row in records(table.filter(["variant", "name", "model", "lab", "weights", "date", "own"]))
+        for row in records(table.filter(["variant", "name", "model", "lab", "weights", "date", "own_results"]))
     ]
 
 
