@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import special as scipy_special
 from scipy import stats
 
-from benchstitch.fitting.bayes import special
+from benchstitch.fitting import special
 from benchstitch.fitting.bayes.density import HOLD_SCALE, curves_and_sigma, log_density, observe, split
 from benchstitch.fitting.bayes.whitening import white_log_density, whiten
 from benchstitch.fitting.types import Scores

@@ -73,3 +73,13 @@ def test_percentiles_are_numpys(values):
 
 def test_an_interval_is_widened_to_hold_its_estimate():
     assert interval(np.array(-5.0), np.arange(101.0)) == pytest.approx((-5, 95))
+
+
+@given(results, st.integers(0, 99))
+def test_each_sample_is_a_local_minimum_on_its_draw(rows, seed):
+    scores, curves = one_unit(rows, draws=150)
+    curves.difficulty_draws[:] += np.random.default_rng(seed).normal(0, 3, curves.difficulty_draws.shape)
+    samples = sample(scores, np.array([placed(rows)]), curves, Noise(np.zeros(len(rows)), 0.01), 1, seed)[0]
+    nearby = np.clip(samples[:, None] + np.array([0, -0.05, 0.05]) / curves.slope.max(), *LIMITS)[..., None]
+    loss = ((expit(curves.slope * (nearby - curves.difficulty_draws[:, None])) - scores.clipped) ** 2).sum(axis=-1)
+    assert (loss[:, 0] <= loss.min(axis=1) + 1e-7).all()

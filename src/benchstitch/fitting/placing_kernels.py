@@ -6,23 +6,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchstitch.fitting.compiling import kernel
+from benchstitch.fitting.special import exp, inlined
 from benchstitch.fitting.types import Floats, Ints
 
 # The loss has no feature narrower than its steepest curve, so this many logits a cell misses no minimum.
 GRID_LOGITS = 0.25
 MAX_GRID = 4000
+# Samples are solved this many at a time, until a Newton step is this small on every curve.
+LANES, SAMPLE_LOGITS = 128, 0.03
+STEPS_TOGETHER = 4
+
+
+@inlined
+def _terms(x: float, d: float, a: float, y: float) -> tuple[float, float, float]:
+    """One row's loss, and half of its first and second derivatives."""
+    p = 1.0 / (1.0 + exp(min(max(a * (d - x), -500.0), 500.0)))
+    residual, rise = p - y, a * p * (1.0 - p)
+    return residual * residual, residual * rise, rise * (rise + residual * a * (1.0 - 2.0 * p))
 
 
 @kernel
 def _loss(x: float, d: Floats, a: Floats, y: Floats, count: int) -> tuple[float, float, float]:
-    """The loss, and half of its first and second derivatives."""
     loss = first = second = 0.0
     for i in range(count):
-        p = 1.0 / (1.0 + math.exp(min(a[i] * (d[i] - x), 500.0)))
-        residual, rise = p - y[i], a[i] * p * (1.0 - p)
-        loss += residual * residual
-        first += residual * rise
-        second += rise * (rise + residual * a[i] * (1.0 - 2.0 * p))
+        own, pull, curvature = _terms(x, d[i], a[i], y[i])
+        loss, first, second = loss + own, first + pull, second + curvature
     return loss, first, second
 
 
@@ -85,6 +93,29 @@ def place_globally(starts: Ints, d: Floats, a: Floats, y: Floats, low: float, hi
 
 
 @kernel
+def _step_together(start: float, d: Floats, a: Floats, y: Floats, count: int, x: Floats, left: Floats) -> None:
+    """A few Newton steps on LANES samples at once, in loops that vectorise. `left` is the last step, in logits."""
+    first, second, steepest = np.zeros(LANES), np.zeros(LANES), np.zeros(LANES)
+    x.fill(start)
+    for i in range(count):
+        for lane in range(LANES):
+            steepest[lane] = max(steepest[lane], a[i, lane])
+    for _ in range(STEPS_TOGETHER):
+        first.fill(0.0)
+        second.fill(0.0)
+        for i in range(count):
+            for lane in range(LANES):
+                _, pull, curvature = _terms(x[lane], d[i, lane], a[i, lane], y[i, lane])
+                first[lane] += pull
+                second[lane] += curvature
+        for lane in range(LANES):
+            # No step is longer than one logit, and where the loss is not convex it is just that long.
+            logits = first[lane] * steepest[lane] / max(second[lane], abs(first[lane]) * steepest[lane] + 1e-300)
+            x[lane] -= logits / steepest[lane]
+            left[lane] = abs(logits)
+
+
+@kernel
 def place_samples(
     starts: Ints,
     benchmark: Ints,
@@ -100,22 +131,32 @@ def place_samples(
     """Fill `out` (units, samples) by local search from each estimate, on the curves (draws, benchmarks).
 
     `outcomes` (rows, options) lists the scores that each result might have had, and `choices`
-    (samples × rows) picks among them. With one option, `choices` resamples the unit's rows instead.
+    (rows × samples) picks among them. With one option, `choices` resamples the unit's rows instead.
     """
     samples, options, most = out.shape[1], outcomes.shape[1], slope.shape[1]
-    d, a, y = np.zeros(most), np.zeros(most), np.zeros(most)
-    cursor = 0
-    for unit in range(len(out)):
-        start, count = starts[unit], starts[unit + 1] - starts[unit]
-        for sample in range(samples):
-            draw = sample * len(slope) // samples
+    d, a, y = np.zeros((most, LANES)), np.zeros((most, LANES)), np.zeros((most, LANES))
+    own_d, own_a, own_y = np.zeros(most), np.zeros(most), np.zeros(most)
+    x, left, draw = np.zeros(LANES), np.zeros(LANES), np.zeros(LANES, np.int64)
+    for first in range(0, samples, LANES):
+        lanes = min(LANES, samples - first)
+        for lane in range(lanes):
+            draw[lane] = (first + lane) * len(slope) // samples
+        for unit in range(len(out)):
+            start, count = starts[unit], starts[unit + 1] - starts[unit]
             for i in range(count):
-                choice = np.int64(choices[cursor + i])
-                row = start + (i if options > 1 else (choice * count) >> 16)
-                d[i], a[i] = difficulty[draw, benchmark[row]], slope[draw, benchmark[row]]
-                y[i] = outcomes[row, (choice * options) >> 16]
-            cursor += count
-            if count == 1:
-                out[unit, sample] = _solution(d[0], a[0], y[0], low, high)
-            else:
-                out[unit, sample] = _descend(estimate[unit], low, high, d, a, y, count, 0.03)
+                picks = choices[(start + i) * samples + first :]
+                for lane in range(lanes):
+                    choice = np.int64(picks[lane])
+                    row = start + (i if options > 1 else (choice * count) >> 16)
+                    d[i, lane], a[i, lane] = difficulty[draw[lane], benchmark[row]], slope[draw[lane], benchmark[row]]
+                    y[i, lane] = outcomes[row, (choice * options) >> 16]
+            if count > 1:
+                _step_together(estimate[unit], d, a, y, count, x, left)
+            for lane in range(lanes):
+                if count == 1:
+                    x[lane] = _solution(d[0, lane], a[0, lane], y[0, lane], low, high)
+                elif not (left[lane] < SAMPLE_LOGITS and low < x[lane] < high):
+                    for i in range(count):
+                        own_d[i], own_a[i], own_y[i] = d[i, lane], a[i, lane], y[i, lane]
+                    x[lane] = _descend(estimate[unit], low, high, own_d, own_a, own_y, count, SAMPLE_LOGITS)
+                out[unit, first + lane] = x[lane]

@@ -28,7 +28,7 @@ TOLERANCE, LARGEST_MOVE = 1e-3, 0.5
 FIRST_DEVIATION, FIRST_LEVEL = 0.15, 0.7
 # Each variance leans on its first guess as if on this many observations.
 PRIOR_WEIGHT = 2.0
-CELLS_PER_PASS = 4_000_000
+CELLS_PER_PASS = 500_000
 
 
 @dataclass(frozen=True)

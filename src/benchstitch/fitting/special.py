@@ -25,7 +25,7 @@ _DIGAMMA_SERIES = (1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12)
 # No blanket fastmath: with it, code rounds differently when just compiled and when loaded from the cache,
 # and the sampler magnifies the last bit into other draws. Only `multiply_add` may fuse.
 kernel = compiler(error_model="numpy")
-_inlined = njit(error_model="numpy", forceinline=True)
+inlined = njit(error_model="numpy", forceinline=True)
 
 
 @njit(fastmath={"contract"}, forceinline=True)
@@ -34,7 +34,7 @@ def multiply_add(x: float, y: float, z: float) -> float:
     return x * y + z
 
 
-@_inlined
+@inlined
 def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
     total = coefficients[0]
     for coefficient in coefficients[1:]:
@@ -42,7 +42,7 @@ def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
     return total
 
 
-@_inlined
+@inlined
 def exp(x: float) -> float:
     """e^x = 2^n e^(x − n ln 2), for |x| < 700."""
     n = np.floor(x * (1 / _LN_2) + 0.5)
@@ -50,7 +50,7 @@ def exp(x: float) -> float:
     return power * _polynomial(_EXP_SERIES, x - n * _LN_2)
 
 
-@_inlined
+@inlined
 def log(x: float) -> float:
     """ln x = n ln 2 + 2 atanh((m − 1) / (m + 1)), where x = 2^n m > 0 and m is within √2 of 1."""
     bits = np.float64(x).view(np.int64)
@@ -60,7 +60,7 @@ def log(x: float) -> float:
     return float(np.int32(n) * _LN_2 + 2 * s * _polynomial(_ATANH_SERIES, s * s))
 
 
-@_inlined
+@inlined
 def log_gamma_and_digamma(x: float) -> tuple[float, float]:
     """ln Γ(x) and ψ(x) for 0 < x < 1e40, by Stirling's series at z = x + 6.
 
