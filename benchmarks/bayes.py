@@ -45,12 +45,12 @@ def pooled_fit(name, seed=0, draws=500):
     return pool(tables, usable_rows(tables), settings, SILENT)
 
 
-def check_diagnostics(label, found):
-    r_hat, ess, divergences = found["r_hat"], found["ess_bulk"], found["divergences"]
-    return check(
-        f"{label}  R-hat {r_hat:.4f}  ESS {ess:4.0f}  divergences {divergences}",
-        r_hat <= LARGEST_R_HAT and ess >= LEAST_ESS and not divergences,
-    )
+def converged(found):
+    return found["r_hat"] <= LARGEST_R_HAT and found["ess_bulk"] >= LEAST_ESS and not found["divergences"]
+
+
+def describe(label, found):
+    return f"{label}  R-hat {found['r_hat']:.4f}  ESS {found['ess_bulk']:4.0f}  divergences {found['divergences']}"
 
 
 def accuracy(pooled):
@@ -84,7 +84,7 @@ def diagnostics(seeds):
             started = time.perf_counter()
             found = pooled_fit(name, seed).fit.diagnostics
             label = f"{name}  seed {seed}  {time.perf_counter() - started:4.1f} s  runs {found['runs']}"
-            check_diagnostics(f"{label}  gradients {found['gradients']:,}", found)
+            check(describe(f"{label}  gradients {found['gradients']:,}", found), converged(found))
 
 
 def median_seconds(job):
@@ -101,7 +101,7 @@ def build_in_new_process():
         process(*COMMAND, "build", SHARED / "data" / REFERENCE, "--store", store, "--method", "bayes")
 
 
-def run_pymc(pooled, options):
+def run_pymc(pooled, python, length):
     scores = pooled.numbered.scores
     units, values = zip(*numbered_scale(pooled.numbered, pooled.scale.anchors).anchors, strict=True)
     with tempfile.TemporaryDirectory() as folder:
@@ -114,8 +114,8 @@ def run_pymc(pooled, options):
             anchor_units=units,
             anchor_values=values,
         )
-        lengths = [f"--tune={options.pymc_tune}", f"--draws={options.pymc_draws}"]
-        return json.loads(subprocess.check_output([options.pymc, HERE / "bayes_pymc.py", arrays, *lengths]))
+        lengths = [f"--tune={length}", f"--draws={length}"]
+        return json.loads(subprocess.check_output([python, HERE / "bayes_pymc.py", arrays, *lengths]))
 
 
 def speed(pooled, options):
@@ -127,10 +127,15 @@ def speed(pooled, options):
         print(f"  {label}: {seconds:.2f} s", flush=True)
     if not options.pymc:
         return
-    baseline = run_pymc(pooled, options)
-    label = f"PyMC {baseline['version']}, sampling alone, {options.pymc_draws:,} draws a chain"
-    if not check_diagnostics(f"{label}: {baseline['seconds']:.1f} s", baseline):
-        print("  PyMC would need a longer run (--pymc-draws), so the ratios below are lower bounds.")
+    # Only the run that reaches the thresholds is counted, not the shorter ones before it.
+    for length in options.pymc_lengths:
+        baseline = run_pymc(pooled, options.pymc, length)
+        label = f"PyMC {baseline['version']}, sampling alone, {length:,} steps of warm-up and as many draws a chain"
+        print(f"  {describe(label, baseline)}  {baseline['seconds']:.1f} s", flush=True)
+        if converged(baseline):
+            break
+    else:
+        print("  PyMC never reached the thresholds, so the ratios below are lower bounds.")
     gap = np.abs(baseline["capability"] - pooled.fit.estimate.capability).max()
     print(f"  largest difference between PyMC's means and ours: {gap:.3f}")
     for label, seconds in ours.items():
@@ -142,8 +147,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seeds", type=int, default=3, help="for each input's diagnostics")
     parser.add_argument("--pymc", metavar="PYTHON")
-    parser.add_argument("--pymc-tune", type=int, default=1000, help="warm-up steps for each chain")
-    parser.add_argument("--pymc-draws", type=int, default=1000, help="draws for each chain")
+    parser.add_argument("--pymc-lengths", type=int, nargs="+", default=[1000, 2000, 4000], help="to try in turn")
     options = parser.parse_args()
     reference = pooled_fit(REFERENCE, draws=4000)
     accuracy(reference)

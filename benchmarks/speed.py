@@ -74,6 +74,8 @@ def features(folder):
     }
     if data.models["date"].notna().any():
         found |= {name: ([name], name, {}) for name in ("gap", "trend", "diff")}
+    else:  # the dense table, on which twenty repeats take many minutes
+        found["validate"] = (["validate", "--repeats", "1"], "validate", {"repeats": 1})
     print(json.dumps(found))
 
 
