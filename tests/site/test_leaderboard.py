@@ -205,7 +205,8 @@ def test_the_keyboard_alone_works_it(reader):
 @pytest.mark.parametrize("unit", UNITS)
 def test_a_custom_set_is_pythons(reader, simulated, unit):
     names = simulated.data.benchmarks["benchmark"].tolist()
-    for chosen in (names[:1], names[1:3], names[::4], names[5:13], names):
+    old_edition = simulated.data.benchmarks.query("superseded_by != ''")["benchmark"].tolist()
+    for chosen in (names[:1], names[1:3], names[::4], names[5:13], names, old_edition):
         board = simulated.board(benchmarks=chosen, **UNITS[unit])
         expected = {row["id"]: row for row in in_page_order(board)}
         shown = reader.open(board="custom", set=chosen, unit=unit, rows=ALL_ROWS).rows()

@@ -15,12 +15,12 @@ from benchstitch.errors import DataError, DownloadError, StoreError
 from benchstitch.progress import Progress
 from benchstitch.settings import Settings
 from benchstitch.sources.files import load
-from benchstitch.sources.tags import SHIPPED_TAGS_CREDIT, SHIPPED_TAGS_DATE, is_hub_script, shipped_tags
+from benchstitch.sources.tags import SHIPPED_TAGS_DATE, is_hub_script, shipped_tags
 from benchstitch.store.codec import sha256
 from benchstitch.store.store import Store, describe
 from benchstitch.tables import InputFile, Role
 
-SHIPPED = f"the copy that ships with benchstitch, from {SHIPPED_TAGS_CREDIT} of {SHIPPED_TAGS_DATE}"
+SHIPPED = f"the copy that ships with benchstitch, of Epoch AI's hub in {SHIPPED_TAGS_DATE}"
 
 
 @dataclass(frozen=True)

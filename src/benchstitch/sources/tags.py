@@ -20,7 +20,7 @@ from benchstitch.wording import counted
 
 SHIPPED_TAGS_NAME = "hub-tags.csv"
 SHIPPED_TAGS_DATE = "October and November 2026"
-SHIPPED_TAGS_CREDIT = "Epoch AI's Benchmarking Hub (CC BY 4.0), as recorded by ECI Live's snapshots"
+# Its facts are from Epoch AI's Benchmarking Hub (CC BY 4.0), as recorded by ECI Live's snapshots.
 
 _FLAGS = ("percentage", "hidden")
 

@@ -44,7 +44,8 @@ benchstitch.customBoard = (() => {
     const size = chosen.filter(Boolean).length;
     const needed = Math.min(data.ranked, size);
     let rows = data[unit === "models" ? "model" : "variant"].flatMap(([id, results]) => {
-      const own = results.filter(([at]) => chosen[at]).map(([at, score]) => [...data.benchmarks[at].slice(1), score]);
+      const counted = results.filter(([at, , oustedBy]) => chosen[at] && !chosen[oustedBy]);
+      const own = counted.map(([at, score]) => [...data.benchmarks[at].slice(1), score]);
       if (!own.length || own.length < Math.min(data.listed, size)) return [];
       const value = place(own, data);
       const lack = own.length < needed ? `needs ${needed} benchmarks` : "";

@@ -4,18 +4,26 @@ import pandas as pd
 
 from benchstitch.fitting.placing_kernels import GRID_LOGITS, MAX_GRID
 from benchstitch.fitting.types import SCORE_CLIP
+from benchstitch.pipeline.boards import subset_rows
 from benchstitch.ranking.coverage import LISTED, RANKED
 from benchstitch.site.context import Record
 from benchstitch.snapshot import SnapshotData
 
 
-def _scores(data: SnapshotData, results: pd.DataFrame, unit: str) -> list[tuple[str, list[tuple[int, float]]]]:
-    """Each unit's clipped scores, beside the positions of their benchmarks."""
-    positions = pd.Index(data.benchmarks["benchmark"]).get_indexer(pd.Index(results["benchmark"]))
-    scores = results["score"].clip(SCORE_CLIP, 1 - SCORE_CLIP).round(8)
-    found: dict[str, list[tuple[int, float]]] = {}
-    for key, position, score in zip(results[unit].tolist(), positions.tolist(), scores.tolist(), strict=True):
-        found.setdefault(key, []).append((position, score))
+def _scores(data: SnapshotData, counted: pd.DataFrame, unit: str) -> list[tuple[str, list[list[float]]]]:
+    """Each unit's results as [benchmark, clipped score], by position; a third entry is a benchmark that ousts it."""
+    benchmarks = data.benchmarks
+    position = {name: place for place, name in enumerate(benchmarks["benchmark"])}
+    successors = benchmarks[benchmarks["superseded_by"] != ""].set_index("benchmark")["superseded_by"]
+    parts: list[tuple[pd.DataFrame, list[int]]] = [(counted, [])]
+    for old, new in successors.items():
+        alone = subset_rows(data.results, unit, [str(old)], data)
+        parts.append((alone[~alone.index.isin(counted.index)], [position[new]] if new in position else []))
+    found: dict[str, list[list[float]]] = {}
+    for rows, ousted_by in parts:
+        scores = rows["score"].clip(SCORE_CLIP, 1 - SCORE_CLIP).round(8).tolist()
+        for key, name, score in zip(rows[unit].tolist(), rows["benchmark"].tolist(), scores, strict=True):
+            found.setdefault(key, []).append([position[name], score, *ousted_by])
     return list(found.items())
 
 
