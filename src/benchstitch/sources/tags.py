@@ -18,9 +18,9 @@ from benchstitch.sources.wording import listed
 from benchstitch.tables import LIST_SEPARATOR, TAGS, InputFile, Tables, split_list
 from benchstitch.wording import counted
 
+# The shipped tags are from Epoch AI's Benchmarking Hub (CC BY 4.0), as recorded by ECI Live's snapshots.
 SHIPPED_TAGS_NAME = "hub-tags.csv"
 SHIPPED_TAGS_DATE = "October and November 2026"
-# Its facts are from Epoch AI's Benchmarking Hub (CC BY 4.0), as recorded by ECI Live's snapshots.
 
 _FLAGS = ("percentage", "hidden")
 
