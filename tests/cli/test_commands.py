@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -178,6 +179,12 @@ def test_without_the_extra_one_line_says_how_to_install_it(hub, tmp_path, monkey
 def test_a_failed_build_says_why_in_the_runs_summary(tmp_path):
     assert run("build", tmp_path / "missing.zip", "--summary", tmp_path / "summary.md").status == 1
     assert "does not exist" in (tmp_path / "summary.md").read_text()
+
+
+def test_a_terminal_that_lacks_the_bars_still_gets_the_board(simulated):
+    command = [sys.executable, "-m", "benchstitch", "board", "--store", simulated.store.path]
+    shown = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert simulated.board().table["name"][0] in shown.stdout.decode("cp1252")
 
 
 def test_reading_commands_load_nothing_heavy(simulated):

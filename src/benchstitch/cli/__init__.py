@@ -1,5 +1,6 @@
 """The `benchstitch` command. Heavy imports wait inside the commands that need them."""
 
+import io
 import os
 import sys
 from typing import Annotated, NoReturn
@@ -44,6 +45,8 @@ def _fail(message: str, status: int) -> NoReturn:
 def main(arguments: list[str] | None = None) -> NoReturn:
     # BLAS would start a thread for each core at import; the fits bring their own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a legacy code page lacks the bars, and many names
     try:
         sys.exit(app(arguments, prog_name="benchstitch", standalone_mode=False))
     except typer.TyperException as error:
