@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from benchstitch.fitting.curves import curve_draws
+from benchstitch.fitting.curves import curve_draws, predict
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.types import Curves, Floats, Parameters
 from benchstitch.intervals import interval
@@ -156,6 +156,11 @@ class SnapshotData(Yardstick):
     @cached_property
     def fitted(self) -> Parameters:
         return Parameters(self.models["eci"].to_numpy(), self.curves.difficulty, self.curves.slope)
+
+    @cached_property
+    def saturation(self) -> Floats:
+        """For each benchmark, the rescaled score expected of the best pooled model."""
+        return predict(self.fitted.capability.max(), self.curves.difficulty, self.curves.slope)
 
     @cached_property
     def variant_results(self) -> pd.DataFrame:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 DATE = "datetime64[s]"
+DAYS_PER_YEAR = 365.25
 LIST_SEPARATOR = ";"
 
 EPOCH_ANCHORS = (("Claude 3.5 Sonnet", 130.0), ("GPT-5", 150.0))

@@ -65,8 +65,6 @@ def plain(value: Any) -> Any:
     match value:
         case pd.DataFrame():
             return records(value if value.index.name is None else value.reset_index())
-        case Answer():
-            return value.to_dict()
         case dict():
             return {str(key): plain(each) for key, each in value.items()}
         case list() | tuple():

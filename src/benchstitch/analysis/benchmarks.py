@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from benchstitch.fitting.curves import predict
 from benchstitch.intervals import interval
 from benchstitch.snapshot import SnapshotData
 
@@ -23,11 +22,10 @@ def benchmark_table(data: SnapshotData) -> pd.DataFrame:
     curves, table = data.curves, data.benchmarks.copy()
     for name, draws in (("difficulty", data.difficulty_draws), ("slope", data.slope_draws)):
         table[f"{name}_low"], table[f"{name}_high"] = interval(table[name].to_numpy(), draws.T)
-    saturation = predict(data.fitted.capability.max(), curves.difficulty, curves.slope)
-    information = data.noise.information(saturation, curves.slope, np.arange(len(table))) + 1e-300
+    information = data.noise.information(data.saturation, curves.slope, np.arange(len(table))) + 1e-300
     table = table.assign(
         unit=list(map(unit_of, table["scale"], table["percentage"])),
-        saturation=saturation,
+        saturation=data.saturation,
         frontier_error=information**-0.5,
         frontier_share=information / information.sum(),
     )

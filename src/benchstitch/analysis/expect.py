@@ -42,13 +42,13 @@ class Expectation(Answer):
 
 def _table(data: SnapshotData, eci: Floats, rescaled: Sequence[Floats]) -> pd.DataFrame:
     """A row for each benchmark, from its level and the rescaled scores that BANDS names."""
-    benchmarks, curves = data.benchmarks, data.curves
+    benchmarks = data.benchmarks
     columns = {name: to_fraction(values, benchmarks) for name, values in zip(BANDS, rescaled, strict=True)}
     return benchmarks[["benchmark"]].assign(
         eci=eci,
         **columns,
         score=rescaled[0],
-        saturation=predict(data.fitted.capability.max(), curves.difficulty, curves.slope),
+        saturation=data.saturation,
         extrapolated=(eci < benchmarks["eci_min"]) | (eci > benchmarks["eci_max"]),
     )
 

@@ -7,7 +7,7 @@ from benchstitch.fitting.bands import Bands, learn_bands
 from benchstitch.fitting.residuals import Traits
 from benchstitch.ranking.line_up import model_line
 from benchstitch.snapshot import SnapshotData
-from benchstitch.tables import LIST_SEPARATOR
+from benchstitch.tables import DAYS_PER_YEAR, LIST_SEPARATOR
 
 
 def bands_of(data: SnapshotData) -> Bands:
@@ -18,7 +18,7 @@ def bands_of(data: SnapshotData) -> Bands:
 
 
 def traits_of(models: pd.DataFrame, benchmarks: pd.DataFrame) -> Traits:
-    years = (models["date"] - models["date"].min()).dt.days / 365.25
+    years = (models["date"] - models["date"].min()).dt.days / DAYS_PER_YEAR
     return Traits(
         lab=np.where(models["lab"] == "", -1, pd.factorize(models["lab"])[0]),
         years=years.fillna(years.dropna().median()).fillna(0.0).to_numpy(),

@@ -14,6 +14,7 @@ from benchstitch.analysis.trust import model_trust, variant_trust
 from benchstitch.fitting.noise import fitted_scores
 from benchstitch.ranking.ranks import RANK_COLUMNS
 from benchstitch.ranking.selection import COUNTED
+from benchstitch.ranking.variants import LADDER_ORDER
 from benchstitch.snapshot import GENERAL, SnapshotData
 from benchstitch.tables import fractions
 
@@ -76,9 +77,7 @@ def explained_results(data: SnapshotData, kind: Kind) -> pd.DataFrame:
 
 def ladders(variants: pd.DataFrame) -> pd.DataFrame:
     lower_effort = variants["lower_rung"].map(variants.set_index("variant")["effort"]).astype("str").fillna("")
-    return variants.assign(lower_effort=lower_effort).sort_values(
-        ["model", "pro", "effort_order", "benchmarks", "variant"]
-    )
+    return variants.assign(lower_effort=lower_effort).sort_values(LADDER_ORDER)
 
 
 def _facts(table: pd.DataFrame, column: str, key: str) -> dict[str, Any]:

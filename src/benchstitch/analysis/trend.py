@@ -16,9 +16,9 @@ from benchstitch.fitting.types import Floats
 from benchstitch.intervals import interval
 from benchstitch.settings import Grouping, check_choice
 from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import DAYS_PER_YEAR
 from benchstitch.wording import span, with_interval
 
-DAYS_PER_YEAR = 365.25
 FEW_RECORDS = 5
 
 

@@ -13,7 +13,9 @@ from benchstitch.fitting.types import Floats, Ints
 from benchstitch.intervals import interval
 from benchstitch.pipeline.scoring import Scored
 from benchstitch.ranking.effort import NO_SETTING, RUNGS
+from benchstitch.ranking.variants import LADDER_ORDER
 from benchstitch.snapshot import Yardstick
+from benchstitch.tables import DAYS_PER_YEAR
 
 # Priors, in units of the spread of the models. More effort is expected to help a little.
 VAGUE_SD, STEP_MEAN, STEP_SD, OFF_LADDER_SD = 3.0, 0.06, 0.15, 0.4
@@ -56,7 +58,7 @@ def _effort_steps(variants: pd.DataFrame, offset: Floats, offset_samples: Floats
 def shrunk_estimates(scored: Scored, variants: pd.DataFrame, yardstick: Yardstick, centre: float) -> Shrunk:
     summary, rung = yardstick.summary, variants["rung"].to_numpy()
     spread, (design, is_step) = summary.scale.spread, _rung_design()
-    years = (variants["date"] - variants["date"].median()).dt.days / 365.25
+    years = (variants["date"] - variants["date"].median()).dt.days / DAYS_PER_YEAR
     # Models that offer settings are another population; left out, that would pass for an effect of effort.
     offers_settings = (variants["effort"] != NO_SETTING).groupby(variants["model"]).transform("any")
     background = [np.ones(len(rung)), years.fillna(0), years.isna(), offers_settings]
@@ -110,7 +112,7 @@ def ladder_steps(
 ) -> pd.DataFrame:
     """Each variant's step up from the nearest lower rung that shares unborrowed benchmarks, on those alone."""
     scores, curves = scored.numbered.scores.select(~borrowed), yardstick.curves
-    ordered = variants.sort_values(["model", "pro", "effort_order", "benchmarks", "variant"])
+    ordered = variants.sort_values(LADDER_ORDER)
     # Among variants of one effort, the best measured stands for the rung.
     rungs = ordered.drop_duplicates(["model", "pro", "effort_order"], keep="last")
     ladders = rungs.index.to_series().groupby([rungs["model"], rungs["pro"]])

@@ -8,6 +8,8 @@ from benchstitch.ranking.effort import NO_SETTING, read_effort
 from benchstitch.tables import LIST_SEPARATOR
 
 _OWN_SETTING = re.compile(r"_(.+)| \((own)\)")
+# Sorts each model's variants from least effort to most, with the best measured last among equals.
+LADDER_ORDER = ["model", "pro", "effort_order", "benchmarks", "variant"]
 MODEL_FACTS = ["lab", "country", "weights", "date", "compute"]
 
 
