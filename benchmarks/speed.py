@@ -1,9 +1,9 @@
-"""Every command and its API method, and the site's pages, with peak memory, at several sizes.
+"""Every command and its API method, and the site's pages, with peak memory, on inputs of several shapes.
 
-    python benchmarks/speed.py [--seed N] [--sizes real 1x 10x dense 100x]
+    python benchmarks/speed.py [--seed N] [--sizes real 1x 10x dense wide wide-hub tall 100x]
 
 A command's time is that of a whole process; a method's is that of one call in a process that has
-made it before. The simulated hubs are new at each run unless a seed is given.
+made it before. The simulated inputs are new at each run unless a seed is given.
 """
 
 import argparse
@@ -16,11 +16,24 @@ from pathlib import Path
 
 from measuring import AUGUST, COMMAND, SHARED, check, finish, process
 
-# Models and benchmarks.
-SIZES = {"1x": (230, 57), "10x": (2300, 57), "dense": (2000, 40), "100x": (25_000, 200)}
-REAL_BARS = {"--help": 0.3, "board": 1, "show": 1, "compare": 1, "site": 8, "validate": 120}
-REAL_BARS |= dict.fromkeys(["place", "custom set", "diff", "expect", "expect NAME", "gap", "trend", "correlations"], 2)
-MOST_GROWTH = 12
+# Models and benchmarks. A hub is as sparse as Epoch's data; in a table every model has every score.
+HUBS = {"1x": (230, 57), "10x": (2300, 57), "wide-hub": (100, 450), "100x": (25_000, 200)}
+TABLES = {"dense": (2000, 40), "wide": (100, 450), "tall": (7000, 6)}
+# The only features that are timed at these sizes.
+FEW_FEATURES = {
+    "100x": ["build", "board"],
+    **{size: ["build", "board", "correlations", "influence", "site"] for size in ("wide", "wide-hub", "tall")},
+}
+QUESTIONS = ["place", "custom set", "diff", "expect", "expect NAME", "gap", "trend", "correlations", "forecast"]
+MOST_SECONDS = {
+    "real": {"--help": 0.3, "site": 8}
+    | dict.fromkeys(["board", "show", "compare", "cost"], 1)
+    | dict.fromkeys(QUESTIONS, 2),
+    **{size: dict.fromkeys(["build", "correlations", "influence", "site"], 10) for size in ("wide", "wide-hub")},
+    "tall": {"build": 5},
+    "100x": {"build": 25},
+}
+MOST_MEGABYTES_AT_100X, MOST_BUILDS_FOR_VALIDATE, MOST_GROWTH = 1800, 8, 12
 QUICK_SECONDS, QUICK_REPEATS = 3, 3
 
 
@@ -38,12 +51,12 @@ def prepare(folder, size, seed):
     options, earlier = {}, None
     if size == "real":
         source, earlier = str(AUGUST), SHARED / "data" / "2026-07-31" / "benchmark_data.zip"
-    elif size == "dense":
-        source = saved(simulate_dense_table(models=SIZES[size][0], benchmarks=SIZES[size][1], seed=seed), "dense.csv")
+    elif size in TABLES:
+        source = saved(simulate_dense_table(models=TABLES[size][0], benchmarks=TABLES[size][1], seed=seed), "table.csv")
     else:
-        hub = simulate_hub(models=SIZES[size][0], benchmarks=SIZES[size][1], seed=seed)
+        hub = simulate_hub(models=HUBS[size][0], benchmarks=HUBS[size][1], seed=seed)
         source, options = saved(hub.source(), "hub.zip"), {"tags": saved(hub.tags, "tags.csv"), "anchors": hub.anchors}
-        if size != "100x":
+        if size not in FEW_FEATURES:
             earlier = saved(hub.source((hub.models["date"].max() - pd.Timedelta(days=30)).date()), "earlier.zip")
     if earlier:
         benchstitch.build(earlier, folder / "store", **options)
@@ -72,11 +85,24 @@ def features(folder):
         "expect NAME": (["expect", a], "expect", {"name": a}),
         "site": (["site", "--out", str(folder / "site")], "write_site", {"out": str(folder / "site")}),
     }
+    source = json.loads((folder / "build.json").read_text())
+    what_if = ["build", *build_arguments(source), "--without", names[-1], "--store", str(folder / "what-if")]
+    found["what-if"] = (what_if, "what_if", {"without": names[-1:]})
+    if data.summary.cost_reference:
+        level = round(data.variants["eci"].median())
+        found["cost"] = (["cost"], "cost", {})
+        found["cost --at-least"] = (["cost", "--at-least", str(level)], "cost", {"at_least": level})
     if data.models["date"].notna().any():
-        found |= {name: ([name], name, {}) for name in ("gap", "trend", "diff")}
-    else:  # the dense table, on which twenty repeats take many minutes
+        found |= {name: ([name], name, {}) for name in ("gap", "trend", "forecast", "diff")}
+        found["forecast --score"] = (["forecast", "--score", "50%"], "forecast", {"score": "50%"})
+    else:  # a dense table, on which twenty repeats take many minutes
         found["validate"] = (["validate", "--repeats", "1"], "validate", {"repeats": 1})
     print(json.dumps(found))
+
+
+def build_arguments(build):
+    anchors = [f"--anchor={name}={value}" for name, value in build.get("anchors", [])]
+    return [build["source"], *anchors, *(["--tags", build["tags"]] if "tags" in build else [])]
 
 
 def call(folder, method, options):
@@ -103,7 +129,8 @@ def in_child(function, folder, *arguments):
 
 def command(*arguments):
     costs = [process(*COMMAND, *arguments)]
-    if costs[0].seconds < QUICK_SECONDS:
+    # A second build would find nothing new, and skip the fit.
+    if costs[0].seconds < QUICK_SECONDS and arguments[0] != "build":
         costs += [process(*COMMAND, *arguments) for _ in range(QUICK_REPEATS - 1)]
     return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
 
@@ -111,22 +138,19 @@ def command(*arguments):
 def measure(size, seed, folder):
     in_child("prepare", folder, size, seed)
     build, store = json.loads((folder / "build.json").read_text()), ("--store", folder / "store")
-    flags = [f"--anchor={name}={value}" for name, value in build.get("anchors", [])]
-    flags += ["--tags", build["tags"]] if "tags" in build else []
-    costs = {"build": process(*COMMAND, "build", build["source"], *flags, *store), "--help": command("--help")}
+    costs = {"build": command("build", *build_arguments(build), *store), "--help": command("--help")}
     print(f"\n{size}: {' '.join(costs['build'].output.split()).partition('Fitted ')[2].partition(', of')[0]}")
-    print(f"  {'':14}{'command':>9}{'peak':>9}{'method':>10}{'peak':>9}")
+    print(f"  {'':18}{'command':>9}{'peak':>9}{'method':>10}{'peak':>9}")
     wanted = {"--help": None, "build": (None, "build", build)} | json.loads(in_child("features", folder).output)
-    for name, feature in wanted.items():
-        if size == "100x" and name not in ("build", "board"):
-            continue
-        cost = costs[name] = costs.get(name) or command(*feature[0], *store)
-        line = f"  {name:14}{cost.seconds:7.2f} s{cost.megabytes:6.0f} MB"
+    for name in FEW_FEATURES.get(size, wanted):
+        feature = wanted[name]
+        cost = costs[name] = costs.get(name) or command(*feature[0], *(() if "--store" in feature[0] else store))
+        line = f"  {name:18}{cost.seconds:7.2f} s{cost.megabytes:6.0f} MB"
         if feature:
             method = in_child("call", folder, *feature[1:])
             line += f"{float(method.output):8.3f} s{method.megabytes:6.0f} MB"
         print(line, flush=True)
-    if size != "100x":
+    if size not in FEW_FEATURES:
         print(in_child("pages", folder).output, end="")
     return costs
 
@@ -140,10 +164,13 @@ def pages(folder):
 
 def check_bars(costs):
     print("\nBars")
-    for name, most in REAL_BARS.items() if "real" in costs else ():
+    for size in costs:
+        for name, most in MOST_SECONDS.get(size, {}).items():
+            check(f"{name} on {size}: {costs[size][name].seconds:.2f} s of {most}", costs[size][name].seconds <= most)
+    if "real" in costs:
+        builds = costs["real"]["validate"].seconds / costs["real"]["build"].seconds
         check(
-            f"{name} on the real snapshot: {costs['real'][name].seconds:.2f} s of {most}",
-            costs["real"][name].seconds <= most,
+            f"validate on real: {builds:.1f} builds of {MOST_BUILDS_FOR_VALIDATE}", builds <= MOST_BUILDS_FOR_VALIDATE
         )
     for name in costs["1x"] if {"1x", "10x"} <= set(costs) else ():
         small, large = costs["1x"][name], costs["10x"][name]
@@ -153,17 +180,14 @@ def check_bars(costs):
             max(slower, larger) <= MOST_GROWTH,
         )
     if "100x" in costs:
-        cost = costs["100x"]["build"]
-        check(
-            f"build at 100 times: {cost.seconds:.0f} s, {cost.megabytes:.0f} MB",
-            cost.seconds < 300 and cost.megabytes < 4000,
-        )
+        peak = costs["100x"]["build"].megabytes
+        check(f"build on 100x: {peak:.0f} MB of {MOST_MEGABYTES_AT_100X}", peak <= MOST_MEGABYTES_AT_100X)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-    parser.add_argument("--sizes", nargs="+", choices=["real", *SIZES], default=["real", *SIZES])
+    parser.add_argument("--sizes", nargs="+", choices=["real", *HUBS, *TABLES], default=["real", *HUBS, *TABLES])
     parser.add_argument("--child", help=argparse.SUPPRESS)
     given = parser.parse_args()
     if given.child:

@@ -92,7 +92,7 @@ def conform(frame: pd.DataFrame, record: type[Record]) -> pd.DataFrame:
         if not pd.isna(column.default) and values.hasnans:
             values = values.where(values.notna(), column.default)
         columns[name] = values if values.dtype == column.dtype else values.astype(column.dtype)  # type: ignore[call-overload]
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, copy=False)
 
 
 def assemble(record: type[Record], *parts: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from benchstitch.arrays import Floats
 
 INTERVAL = (0.05, 0.95)
 
@@ -16,7 +16,9 @@ def percentiles(samples: NDArray[np.floating]) -> tuple[Floats, Floats]:
         return np.full(samples.shape[:-1], np.nan), np.full(samples.shape[:-1], np.nan)
     # np.nanquantile loops in Python over the rows. NaN sorts last, so counting is enough.
     ordered = np.sort(samples, axis=-1)
-    last = np.maximum(np.count_nonzero(ordered == ordered, axis=-1, keepdims=True) - 1, 0)
+    last = np.full((*ordered.shape[:-1], 1), ordered.shape[-1] - 1)
+    if np.isnan(ordered[..., -1]).any():
+        last = np.maximum(last - np.isnan(ordered).sum(axis=-1, keepdims=True), 0)
     position = last * np.array(INTERVAL)
     below = np.take_along_axis(ordered, np.floor(position).astype(int), axis=-1).astype(float)
     above = np.take_along_axis(ordered, np.ceil(position).astype(int), axis=-1)

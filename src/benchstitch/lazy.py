@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from benchstitch.charts import files as files
     from benchstitch.cli.views import built as built
     from benchstitch.fitting import bayes as bayes
-    from benchstitch.fitting.kernels import newton as newton, placing as placing
+    from benchstitch.fitting.kernels import elimination as elimination, newton as newton, placing as placing
     from benchstitch.pipeline import run as run
     from benchstitch.simulation import hub as hub
     from benchstitch.site import serving as serving
@@ -39,7 +39,7 @@ _MODULES = (
     *("charset_normalizer", "markdown_it", "zipfile" if sys.version_info >= (3, 14) else "backports.zstd.zipfile"),
     *("rich.console", "scipy.linalg", "scipy.sparse", "scipy.special", "scipy.sparse.csgraph"),
     *(".charts.files", ".cli.views.built", ".simulation.hub", ".site.serving"),
-    *(".fitting.bayes", ".fitting.kernels.newton", ".fitting.kernels.placing"),
+    *(".fitting.bayes", ".fitting.kernels.elimination", ".fitting.kernels.newton", ".fitting.kernels.placing"),
     *(".pipeline.run", ".sources.read"),
     *(".sources.epoch.hub_script", ".sources.network.download", ".sources.network.hub_crawl"),
 )

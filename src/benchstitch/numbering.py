@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from benchstitch import lazy
-from benchstitch.fitting.types import Ints, Scores
+from benchstitch.arrays import Ints
+from benchstitch.fitting.types import Scores
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from benchstitch.arrays import Floats
 from benchstitch.columns import Record
 from benchstitch.fitting.curves import curve_draws, predict
 from benchstitch.fitting.noise import Noise
-from benchstitch.fitting.types import Curves, Diagnostics, Floats, Parameters
+from benchstitch.fitting.types import Curves, Diagnostics, Parameters
 from benchstitch.notes import Note
 from benchstitch.numbering import Numbered, number
 from benchstitch.ranking.selection import COUNTED, USED

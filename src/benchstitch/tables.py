@@ -1,6 +1,7 @@
 """The tidy tables that every source is read into. `schema.py` declares their columns."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -46,6 +47,11 @@ def as_list(column: pd.Series) -> list[Any]:
     """Plain values for JSON: days as text, and None for whatever is missing."""
     values = column.dt.strftime("%Y-%m-%d") if column.dtype.kind == "M" else column
     return list(values.to_numpy(object, na_value=None).tolist())  # type: ignore[call-overload]
+
+
+def among(names: pd.Series, others: Iterable[str]) -> "pd.Series[bool]":
+    """`names.isin(others)`, for many others. On Arrow's strings, pandas would convert them one by one."""
+    return names.astype(object).isin(others.astype(object) if isinstance(others, pd.Series | pd.Index) else others)
 
 
 def split_list(text: str) -> list[str]:
@@ -103,5 +109,5 @@ def without_added_rows(tables: Tables) -> Tables:
 def newest_release(tables: Tables) -> datetime.date | None:
     """The release date of the newest model that has a result in the source. An added one's may be private."""
     with_results = tables.results.loc[(tables.results["reason"] == "") & ~tables.results["own"], "version"]
-    newest = tables.versions.loc[tables.versions["version"].isin(with_results), "date"].max()
+    newest = tables.versions.loc[among(tables.versions["version"], with_results), "date"].max()
     return None if pd.isna(newest) else newest.date()

@@ -13,11 +13,11 @@ tied = st.lists(st.tuples(*[st.integers(0, 6)] * 3), min_size=6, max_size=30).ma
 
 @given(tied.filter(lambda columns: columns.std(axis=1).all()))
 def test_spearman_is_scipys_and_the_partial_one_is_that_of_residuals(columns):
-    assert spearman(*columns[:2]) == pytest.approx(spearmanr(*columns[:2]).statistic, abs=1e-12)
+    assert spearman(columns[:1], columns[1]).item() == pytest.approx(spearmanr(*columns[:2]).statistic, abs=1e-12)
     ranks = rankdata(columns, axis=1)
     left = [each - np.polyval(np.polyfit(ranks[2], each, 1), ranks[2]) for each in ranks[:2]]
     if min(map(np.std, left)) > 1e-3:
-        assert spearman(*columns) == pytest.approx(np.corrcoef(left)[0, 1], abs=1e-9)
+        assert spearman(columns[:1], *columns[1:]).item() == pytest.approx(np.corrcoef(left)[0, 1], abs=1e-9)
 
 
 def test_the_headline_is_the_largest_clique_then_the_best_shared_then_by_name():

@@ -84,7 +84,7 @@ def test_thinning_hides_every_other_row_of_a_thinned_variant(simulated, monkeypa
         "refit_curves",
         lambda *given, **settings: refits.append(refit_curves(*given, **settings)) or refits[-1],
     )
-    errors = thinning.thin(simulated.data, 2, np.random.default_rng(0))
+    errors = thinning.thin(simulated.data, 2, np.random.default_rng(0))()
     rows = score_variants(refits[0]).rows["variant"].value_counts()
     assert rows[errors.index].tolist() == [2] * len(errors) != []
 
@@ -102,10 +102,11 @@ def test_the_report_is_seeded_and_sets_the_plain_method_beside_ours(simulated):
 def test_refits_that_fail_are_counted_and_warned_of(simulated, monkeypatch):
     outcomes, coverage = iter([False, True, False]), known_truth.coverage
 
-    def sometimes(*given):
-        if next(outcomes):
-            return coverage(*given)
+    def failing():
         raise FitError("The fit did not converge.")
+
+    def sometimes(*given):
+        return coverage(*given) if next(outcomes) else failing
 
     monkeypatch.setattr(known_truth, "coverage", sometimes)
     found = simulated.validate(repeats=3)

@@ -6,7 +6,7 @@ from scipy.optimize import approx_fprime
 from benchmarks.baseline import Baseline
 from benchstitch.errors import FitError
 from benchstitch.fitting import draws, least_squares
-from benchstitch.fitting.kernels import newton
+from benchstitch.fitting.kernels import elimination, newton
 from benchstitch.fitting.least_squares import EPOCH_PENALTY, Problem
 from benchstitch.fitting.noise import measure_noise
 from benchstitch.fitting.types import Scale, Scores
@@ -44,9 +44,10 @@ def anchored(scores):
     return Scale(((3, 130.0), (scores.units - 4, 150.0)))
 
 
+@pytest.mark.parametrize("shape", [{}, {"models": 12, "benchmarks": 16, "density": 0.9}], ids=["tall", "wide"])
 @given(seeds)
-def test_the_optimum_is_the_one_that_scipy_converges_to(seed):
-    scores = table(seed)
+def test_the_optimum_is_the_one_that_scipy_converges_to(shape, seed):
+    scores = table(seed, **shape)
     solution, baseline = solve(scores, anchored(scores), pinned=0), Baseline(scores, pinned=0)
     theta, objective = baseline.converge(knowing_nothing(scores))
     assert solution.objective == pytest.approx(objective, abs=1e-9)
@@ -68,9 +69,10 @@ def test_parameters_that_press_on_their_bounds_still_reach_the_optimum(seed):
     assert solution.objective <= Baseline(backwards, pinned=0).converge(knowing_nothing(scores))[1] + 1e-9
 
 
+@pytest.mark.parametrize(("dense_rows", "kept"), [(0, 10), (6, 10), (6, 6)], ids=["sparse", "dense", "models kept"])
 @given(seeds)
-def test_the_gradient_and_the_newton_step_match_finite_differences(seed):
-    scores, stream = table(seed, models=8, benchmarks=4), np.random.default_rng(seed)
+def test_the_gradient_and_the_newton_step_match_finite_differences(dense_rows, kept, seed):
+    scores, stream = table(seed, models=6, benchmarks=5), np.random.default_rng(seed)
     rows = Problem(scores, Scale(), 0).rows._replace(weight=stream.integers(1, 3, len(scores.unit)).astype(float))
     theta = solve(scores, Scale(), pinned=0).theta + stream.normal(0, 0.05, 16)
     penalty, predicted, damping = np.full(16, 0.01), np.empty(len(scores.unit)), np.full(16, 0.5)
@@ -81,10 +83,12 @@ def test_the_gradient_and_the_newton_step_match_finite_differences(seed):
 
     hessian = approx_fprime(theta, lambda at: evaluate(at)[1], 1e-7)
     assert 2 * evaluate(theta)[1] == pytest.approx(approx_fprime(theta, lambda at: evaluate(at)[0], 1e-7), abs=1e-5)
-    gradient, step = evaluate(theta)[1], np.empty(16)
-    factors = newton.Factors(np.empty((8, 8)), np.empty((len(predicted), 2)), np.empty(8))
+    gradient, step = evaluate(theta)[1], -evaluate(theta)[1]
+    factors = elimination.allocate(rows.starts, 5)._replace(
+        dense=np.zeros((dense_rows, 10)), schur=np.empty((kept, kept))
+    )
     assert newton.factorise(rows, theta, penalty, predicted, damping, 1.0, factors)
-    newton.newton_step(rows, factors, gradient, step)
+    elimination.solve(rows.starts, rows.curve, factors, step)
     assert step == pytest.approx(np.linalg.solve(hessian + np.diag(damping), -gradient), abs=1e-5)
 
 

@@ -6,7 +6,7 @@ import pytest
 from benchstitch.fitting.bands import learn_bands
 from benchstitch.fitting.curves import predict
 from benchstitch.fitting.least_squares import Problem, solve
-from benchstitch.fitting.mixed import Blocks, SharedEffect, diagonal
+from benchstitch.fitting.mixed import Blocks, Links, SharedEffect
 from benchstitch.fitting.noise import Noise, measure_noise
 from benchstitch.fitting.residuals import Traits, correct
 from benchstitch.fitting.types import Parameters, Scale, Scores
@@ -57,12 +57,28 @@ def test_a_labs_habit_on_a_benchmark_is_carried_to_its_model_that_has_not_run_it
     assert -0.11 < shift[30, 0] < -0.05 < 0.05 < shift[31, 0] < 0.11
 
 
-def test_the_sparse_algebra_is_the_dense_one():
+def test_the_algebra_by_blocks_is_the_dense_one():
     group, own = np.array([0, 1, 0, 2, 1, 0]), np.array([1.0, 2, 3, 1, 2, 0.5])
-    covariance = 1.7 * (group[:, None] == group) + np.diag(own)
-    precision = SharedEffect(group, 1.7, own).weigh(diagonal(np.ones(6)))
-    assert precision.toarray() == pytest.approx(np.linalg.inv(covariance))
-    assert Blocks(group).map(np.linalg.inv, precision).toarray() == pytest.approx(covariance)
+    unknowns, stream = np.array([[0, 4], [1, 3], [2, 4], [1, 3], [1, 3], [0, 4]]), np.random.default_rng(0)
+    blocks, loads, loading = Blocks(np.array([0, 1, 0, 1, 0])), stream.random((6, 2)), np.zeros((6, 5))
+    np.put_along_axis(loading, unknowns, loads, axis=1)
+    effect = SharedEffect(Links(group, unknowns, blocks), 1.7, own, loads)
+    precision = np.linalg.inv(1.7 * (group[:, None] == group) + np.diag(own))
+    assert effect.precision().toarray() == pytest.approx(precision)
+    assert effect.weigh(loading) == pytest.approx(precision @ loading)
+
+    entries = blocks.map(np.linalg.inv, effect.information() + (blocks.rows == blocks.columns))
+    covariance = np.linalg.inv(loading.T @ precision @ loading + np.eye(5))
+    assert blocks.matrix(entries).toarray() == pytest.approx(covariance)
+
+    mean, to_groups = stream.random(6), 1.7 * (np.arange(3)[:, None] == group) @ precision
+    to_own = np.diag(own) @ precision
+    shared, alone = effect.evidence(mean, entries)
+    left = precision - precision @ loading @ covariance @ loading.T @ precision
+    assert shared[0] == pytest.approx((to_groups @ mean) ** 2)
+    assert alone[0] == pytest.approx((to_own @ mean) ** 2)
+    assert shared[1] == pytest.approx([1.7 * left[np.ix_(group == each, group == each)].sum() for each in range(3)])
+    assert alone[1] == pytest.approx(own * left.diagonal())
 
 
 @pytest.mark.parametrize("share", [0.0, 0.3])
@@ -70,9 +86,8 @@ def test_the_error_that_a_model_shares_across_a_category_is_recovered(share):
     stream, sigma, category = np.random.default_rng(1), np.full(12, 0.05), np.arange(12) % 3
     scores, mean = beta_table(stream, sigma)
     truth = Noise(sigma, 0.01, share, category)
-    scores = replace(
-        scores, score=(mean + truth.scatter(mean, scores.benchmark) * truth.luck(scores, stream, 1)[0]).clip(0, 1)
-    )
+    luck = truth.luck(truth.cells(scores.unit, scores.benchmark), stream, 1)[0]
+    scores = replace(scores, score=(mean + truth.scatter(mean, scores.benchmark) * luck).clip(0, 1))
     noise = measure_noise(scores, solve(Problem(scores, Scale(), 0)).published, category)
     assert noise.area_share == pytest.approx(share, abs=0.06)
     assert np.median(noise.sigma) == pytest.approx(0.05, rel=0.1)

@@ -6,7 +6,7 @@ a textbook test takes the wandering for a bend. Here the scatter is any mixture 
 
 import numpy as np
 
-from benchstitch.fitting.types import Floats
+from benchstitch.arrays import Floats
 
 # The walk's variance over the whole span, in units of the noise's: from no walk to nothing else.
 WALKS = (0.0, 1.0, 3.0, 10.0, 30.0, 100.0, 10_000.0)

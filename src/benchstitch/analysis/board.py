@@ -149,8 +149,8 @@ def _outdated(table: pd.DataFrame, data: SnapshotData) -> str:
 
 def _ranks_among(table: pd.DataFrame, rows: Rows) -> str:
     ranked = int(table["rank"].notna().sum())
-    among = {"models": counted(ranked, "pooled model"), "variants": counted(ranked, "ranked variant")}
-    return among.get(rows, f"{counted(ranked, 'model')}, each at its highest well-tested effort")
+    rows_named = {"models": counted(ranked, "pooled model"), "variants": counted(ranked, "ranked variant")}
+    return rows_named.get(rows, f"{counted(ranked, 'model')}, each at its highest well-tested effort")
 
 
 def _notes(data: SnapshotData, subset: Subset | None, rows: Rows, left_out: int, hidden: int) -> list[Note]:

@@ -13,8 +13,8 @@ from benchstitch.analysis.estimates import chosen_estimate
 from benchstitch.analysis.lookup import Match, Subset, find_subset
 from benchstitch.analysis.standings import model_standings, variant_standings
 from benchstitch.analysis.trust import doubts
+from benchstitch.arrays import Floats
 from benchstitch.errors import DataError, UsageError
-from benchstitch.fitting.types import Floats
 from benchstitch.intervals import interval
 from benchstitch.notes import Note, Remedy
 from benchstitch.pipeline.sampling import one_a_draw

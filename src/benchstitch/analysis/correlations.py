@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import islice
 from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from benchstitch import lazy
 from benchstitch.analysis.answer import Answer
+from benchstitch.arrays import Floats
 from benchstitch.errors import DataError
-from benchstitch.fitting.types import Floats
+from benchstitch.fitting.threads import in_parallel
 from benchstitch.intervals import INTERVAL
 from benchstitch.names import find_name
 from benchstitch.notes import Note
@@ -56,36 +58,42 @@ class Correlations(Answer):
         return f"{overall} ({split})." if split else f"{overall}."
 
 
-def _ranks(values: Floats) -> Floats:
-    """Average ranks, centred and of length 1; NaN if every value is the same."""
-    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    ranks = (np.cumsum(counts) - counts / 2)[level] - len(values) / 2
-    return np.asarray(ranks / (np.linalg.norm(ranks) or np.nan))
+def _ranks(values: Floats, known: NDArray[np.bool_]) -> Floats:
+    """Each row's average ranks where it is `known`, centred and of length 1; NaN if they are all the same."""
+    ranks = pd.DataFrame(np.where(known, values, np.nan)).rank(axis=1).to_numpy()
+    centred = np.where(known, ranks - (known.sum(axis=1, keepdims=True) + 1) / 2, 0.0)
+    length = np.linalg.norm(centred, axis=1, keepdims=True)
+    return np.asarray(centred / np.where(length > 0, length, np.nan))
 
 
-def spearman(first: Floats, second: Floats, given: Floats | None = None, fewest: int = MIN_OVERLAP) -> float:
-    """Over the places where all are known; with the ranks of `given` partialled out, if there is one."""
+def spearman(first: Floats, second: Floats, given: Floats | None = None, fewest: int = MIN_OVERLAP) -> Floats:
+    """For each row of `first`, over the places where all are known; with the ranks of any `given` partialled out."""
     known = np.isfinite(first + second + (0 if given is None else given))
-    if known.sum() < fewest:
-        return np.nan
-    one, other = _ranks(first[known]), _ranks(second[known])
-    if given is None:
-        return float(np.clip(one @ other, -1, 1))
-    third = np.nan_to_num(_ranks(given[known]))
-    unexplained = (1 - (one @ third) ** 2) * (1 - (other @ third) ** 2)
-    partial = one @ other - (one @ third) * (other @ third)
-    return float(np.clip(partial / np.sqrt(unexplained), -1, 1)) if unexplained > 1e-12 else np.nan
+    if not (enough := known.sum(axis=1) >= fewest).any():
+        return np.full(len(known), np.nan)
+    one, other = _ranks(first, known), _ranks(second, known)
+    found = np.vecdot(one, other)
+    if given is not None:
+        third = np.nan_to_num(_ranks(given, known))
+        with_one, with_other = np.vecdot(one, third), np.vecdot(other, third)
+        unexplained = (1 - with_one**2) * (1 - with_other**2)
+        found = (found - with_one * with_other) / np.sqrt(np.where(unexplained > 1e-12, unexplained, np.nan))
+    return np.where(enough, found.clip(-1, 1), np.nan)
 
 
 def _pairs(names: list[str], columns: Floats, days: Floats, fewest: int) -> pd.DataFrame:
-    known, rows = np.isfinite(columns), []
-    for one, other in combinations(range(len(names)), 2):
-        shared = np.flatnonzero(known[one] & known[other])
-        if len(shared) >= fewest:
-            first, second = columns[one, shared], columns[other, shared]
-            found = (spearman(first, second, given, fewest) for given in (None, days[shared]))
-            rows.append((names[one], names[other], len(shared), *found))
-    table = pd.DataFrame(rows, columns=["benchmark_a", "benchmark_b", "models", "spearman", "spearman_given_date"])
+    known = np.isfinite(columns)
+    shared = np.triu(known.astype(np.float32) @ known.T.astype(np.float32), 1).astype(int)
+
+    def with_later_benchmarks(one: int) -> Floats:
+        models = np.flatnonzero(known[one])
+        later = columns[np.ix_(np.flatnonzero(shared[one] >= fewest), models)]
+        return np.array([spearman(later, columns[one, models], given, fewest) for given in (None, days[models])])
+
+    first, second = np.nonzero(shared >= fewest)
+    plain, given_date = np.hstack(list(in_parallel(with_later_benchmarks, range(len(names)))))
+    table = pd.DataFrame({"benchmark_a": np.take(names, first), "benchmark_b": np.take(names, second)})
+    table = table.assign(models=shared[first, second], spearman=plain, spearman_given_date=given_date)
     table = table.dropna(subset="spearman").reset_index(drop=True)
     if table.empty:
         raise DataError(f"No two benchmarks share {fewest} models with differing scores, so nothing correlates.")
@@ -113,14 +121,12 @@ def _headline(pairs: pd.DataFrame) -> tuple[list[str], bool]:
 
 
 def _with_index(data: SnapshotData, columns: Floats, category: pd.Series, fewest: int) -> pd.DataFrame:
-    eci, refits = data.fitted.capability, without_each_benchmark(data.pooled, data.summary)
+    refitted = np.array([each.capability for each in without_each_benchmark(data.pooled, data.summary)[1]])
     dates = data.models["date"].iloc[data.pooled.scores.unit].groupby(data.pooled.scores.benchmark)
     return data.benchmarks[["benchmark", "models"]].assign(
         category=category.to_numpy(),
-        spearman=[spearman(column, eci, fewest=fewest) for column in columns],
-        spearman_refitted=[
-            spearman(column, refit.capability, fewest=fewest) for column, refit in zip(columns, refits, strict=True)
-        ],
+        spearman=spearman(columns, data.fitted.capability, fewest=fewest),
+        spearman_refitted=spearman(columns, refitted, fewest=fewest),
         first_release=dates.min(),
         last_release=dates.max(),
     )

@@ -12,8 +12,8 @@ from benchstitch.analysis.answer import Answer
 from benchstitch.analysis.board import Filters
 from benchstitch.analysis.lookup import find_subset
 from benchstitch.analysis.standings import variant_standings
+from benchstitch.arrays import Floats
 from benchstitch.errors import DataError
-from benchstitch.fitting.types import Floats
 from benchstitch.names import find_name
 from benchstitch.notes import Note, Remedy
 from benchstitch.pipeline.costs import StitchedCosts, stitch_costs

@@ -14,6 +14,7 @@ from benchstitch.notes import Note
 from benchstitch.ranking.variants import listed_ids, variant_ids
 from benchstitch.settings import Estimate
 from benchstitch.snapshot import SnapshotData, estimate_column
+from benchstitch.tables import among
 from benchstitch.wording import counted, listing
 
 CHANGES = ("entered", "left", "became ranked", "became provisional", "changed place")
@@ -81,7 +82,7 @@ def _side(data: SnapshotData, unit: str, estimate: Estimate) -> tuple[pd.DataFra
 
 def _renames(old_names: pd.Series, new_names: pd.Series) -> dict[str, str]:
     """Pairs a name that has gone with one that has come, where both have the same label in the index."""
-    gone, came = old_names[~old_names.isin(new_names)], new_names[~new_names.isin(old_names)]
+    gone, came = old_names[~among(old_names, new_names)], new_names[~among(new_names, old_names)]
     pairs = gone.to_frame("old").join(came.rename("new"), how="inner").drop_duplicates("old").drop_duplicates("new")
     return dict(zip(pairs["old"], pairs["new"], strict=True))
 
@@ -165,7 +166,7 @@ def _result_changes(old: SnapshotData, new: SnapshotData) -> pd.DataFrame:
 
 
 def _only_in(first: pd.Series, second: pd.Series) -> tuple[str, ...]:
-    return tuple(first[~first.isin(second)].unique())
+    return tuple(first[~among(first, second)].unique())
 
 
 def diff(old: SnapshotData, new: SnapshotData, estimate: Estimate) -> Diff:

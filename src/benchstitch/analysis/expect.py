@@ -14,10 +14,11 @@ from benchstitch.analysis.compare import subjects
 from benchstitch.analysis.horizon import WithHorizon, horizon_at
 from benchstitch.analysis.lookup import Match, find_benchmarks
 from benchstitch.analysis.prediction import bands_of, traits_of
+from benchstitch.arrays import Floats
 from benchstitch.fitting.bands import Bands
 from benchstitch.fitting.curves import capability_for, predict
 from benchstitch.fitting.residuals import Correction, correct
-from benchstitch.fitting.types import Floats, Parameters
+from benchstitch.fitting.types import Parameters
 from benchstitch.intervals import interval
 from benchstitch.notes import Note
 from benchstitch.settings import bad_value

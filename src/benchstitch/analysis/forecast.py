@@ -19,8 +19,8 @@ from benchstitch.analysis.forecasting.standpoint import LIVE_MONTHS, Timeline
 from benchstitch.analysis.frontier import releases, require_group
 from benchstitch.analysis.horizon import WithHorizon, horizon_at
 from benchstitch.analysis.lookup import Day, find_benchmarks, find_group, find_subset, read_day
+from benchstitch.arrays import Floats
 from benchstitch.errors import DataError, UsageError
-from benchstitch.fitting.types import Floats
 from benchstitch.notes import Note, Remedy, warning
 from benchstitch.settings import Grouping, at_most_one, bad_value
 from benchstitch.snapshot import SnapshotData

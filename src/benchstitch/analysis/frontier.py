@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from benchstitch.analysis.lookup import Day, find_group, find_subset, read_day, require_fact
+from benchstitch.arrays import Floats
 from benchstitch.errors import DataError, UsageError
-from benchstitch.fitting.types import Floats
 from benchstitch.notes import Note, Remedy
 from benchstitch.pipeline.subsets import score_models
 from benchstitch.settings import Grouping, Weights, bad_value, check_choice
 from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import among
 from benchstitch.wording import counted, listing
 
 FIRST_YEAR = 1900
@@ -64,7 +65,7 @@ def releases(data: SnapshotData, domain: str | None = None, benchmarks: Sequence
     if undated := int(models["date"].isna().sum()):
         notes.append(f"Left out for want of a release date: {counted(undated, 'model')}.")
     ordered = models.dropna(subset="date").sort_values(["date", "eci", "model"], ascending=[True, False, True])
-    absent = data.models["date"][~data.models["model"].isin(models["model"])]
+    absent = data.models["date"][~among(data.models["model"], models["model"])]
     return Releases(ordered.reset_index(drop=True), draws[ordered.index].astype(float), tuple(map(Note, notes)), absent)
 
 

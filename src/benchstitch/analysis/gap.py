@@ -22,9 +22,9 @@ from benchstitch.analysis.frontier import (
 )
 from benchstitch.analysis.lag import DAYS_PER_MONTH, LagDraws
 from benchstitch.analysis.lookup import Day
+from benchstitch.arrays import Floats, Ints
 from benchstitch.columns import Record
 from benchstitch.errors import DataError
-from benchstitch.fitting.types import Floats, Ints
 from benchstitch.intervals import interval, percentiles
 from benchstitch.notes import Note, Remedy
 from benchstitch.ranking.line_up import a_year_before

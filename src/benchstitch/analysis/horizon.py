@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchstitch.fitting.types import Floats
+from benchstitch.arrays import Floats
 from benchstitch.intervals import student_reach
 from benchstitch.snapshot import SnapshotData
 from benchstitch.wording import duration

@@ -7,13 +7,16 @@ import pandas as pd
 
 from benchstitch.analysis.answer import Answer
 from benchstitch.analysis.estimates import with_estimate
+from benchstitch.arrays import Floats
 from benchstitch.errors import DataError
 from benchstitch.fitting.placing import place
+from benchstitch.fitting.threads import in_parallel
 from benchstitch.fitting.types import Parameters
 from benchstitch.notes import Note
 from benchstitch.numbering import number
-from benchstitch.pipeline.refits import refit, without_each_benchmark
+from benchstitch.pipeline.refits import without_each_benchmark
 from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import among
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,26 +32,29 @@ def influence(data: SnapshotData) -> Influence:
     rows = data.variants[data.variants["ranked"] & data.variants["representative"]]
     if rows.empty:
         raise DataError("No variant is ranked, so there is no board to move.")
-    results = data.variant_results[data.variant_results["variant"].isin(rows["variant"])]
+    results = data.variant_results[among(data.variant_results["variant"], rows["variant"])]
     scores, names = number(results, "variant", data.benchmarks["benchmark"]).scores, rows["name"].to_numpy()
 
-    def placed(fitted: Parameters) -> pd.Series:
+    def placed(fitted: Parameters) -> Floats:
         on_curves = scores.select(np.isfinite(fitted.slope)[scores.benchmark])
-        return pd.Series(place(on_curves, fitted.difficulty, fitted.slope, data.curves.limits), names)
+        return place(on_curves, fitted.difficulty, fitted.slope, data.curves.limits)
 
-    # Refitted too, so that a Bayesian snapshot's moves are the benchmark's and not the method's.
-    before = placed(refit(data.pooled, np.ones(len(data.pooled.rows), bool), data.summary))
+    # The whole is refitted too, so that a Bayesian snapshot's moves are the benchmark's and not the method's.
+    whole, refits = without_each_benchmark(data.pooled, data.summary)
     shown = with_estimate(rows, data.summary.estimate)["eci"].set_axis(names)
-    moves = []
-    for name, fitted in zip(data.pooled.benchmarks, without_each_benchmark(data.pooled, data.summary), strict=True):
-        move = (placed(fitted) - before).dropna()
-        if len(move):
-            after = shown + move
-            places = (after.rank() - shown.rank()).abs()
-            most = str(move.abs().idxmax())
-            moves.append((name, move.abs().mean(), move[most], most, int(places.max()), after.idxmax()))
-    columns = ["benchmark", "mean_move", "largest_move", "moves_most", "most_places", "leader"]
-    table = pd.DataFrame(moves, columns=columns).sort_values("mean_move", ascending=False, ignore_index=True)
+    move = pd.DataFrame(list(in_parallel(placed, refits)) - placed(whole), data.pooled.benchmarks, names)
+    move = move.dropna(how="all")
+    after, size = move + shown, move.abs()
+    table = pd.DataFrame(
+        {
+            "mean_move": size.mean(axis=1),
+            "largest_move": move.where(size.eq(size.max(axis=1), axis=0)).max(axis=1),
+            "moves_most": size.idxmax(axis=1),
+            "most_places": (after.rank(axis=1) - shown.rank()).abs().max(axis=1).astype(int),
+            "leader": after.idxmax(axis=1),
+        }
+    )
+    table = table.reset_index(names="benchmark").sort_values("mean_move", ascending=False, ignore_index=True)
     note = "Each row is a least-squares refit without that benchmark; the rows that are ranked stay ranked."
     note += " A move is that of the score from a variant's own results, added to its score on the board."
     return Influence(table=table, notes=(Note(note),), leader=str(shown.idxmax()))

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from benchstitch.analysis.frontier import Releases
-from benchstitch.fitting.types import Floats, Ints
+from benchstitch.arrays import Floats, Ints
 from benchstitch.intervals import percentiles
 
 DAYS_PER_MONTH = 30.44

@@ -15,6 +15,7 @@ from benchstitch.ranking.tags import AREAS, area_benchmarks, tag_benchmarks
 from benchstitch.ranking.variants import listed_ids
 from benchstitch.settings import at_most_one, bad_value
 from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import among
 from benchstitch.wording import listing
 
 Kind = Literal["variant", "model", "benchmark"]
@@ -31,7 +32,7 @@ class Match:
 def _folded_ids(data: SnapshotData) -> pd.Series:
     """Every id, aliases included, whose results went to a receiver, indexed by that receiver."""
     folded = listed_ids(data.variants, "folded")
-    versions = data.versions[data.versions["variant"].isin(folded)]
+    versions = data.versions[among(data.versions["variant"], folded)]
     return versions["version"].set_axis(versions["variant"].map(dict(zip(folded, folded.index, strict=True))))
 
 

@@ -8,7 +8,7 @@ from benchstitch.numbering import number
 from benchstitch.pipeline.shrinking import posterior_of
 from benchstitch.settings import Estimate
 from benchstitch.snapshot import SnapshotData
-from benchstitch.tables import fractions, rescale
+from benchstitch.tables import among, fractions, rescale
 
 
 def _scored(rows: pd.DataFrame, unit: str, data: SnapshotData, estimate: Estimate) -> pd.Series:
@@ -27,14 +27,14 @@ def moves_from_results(
     old: SnapshotData, old_rows: pd.DataFrame, new: SnapshotData, new_rows: pd.DataFrame, unit: str, estimate: Estimate
 ) -> pd.Series:
     """Each unit's new results against its old ones, both on the new curves. 0 where they are the same."""
-    old_rows = old_rows[old_rows["benchmark"].isin(new.benchmarks["benchmark"]) & old_rows[unit].isin(new_rows[unit])]
+    old_rows = old_rows[old_rows["benchmark"].isin(new.benchmarks["benchmark"]) & among(old_rows[unit], new_rows[unit])]
     benchmarks = new.benchmarks.set_index("benchmark").loc[old_rows["benchmark"]]
     old_rows = old_rows.assign(score=rescale(fractions(old_rows, old.benchmarks).to_numpy(), benchmarks))
     both = pd.concat([old_rows, new_rows])[[unit, "benchmark", "score", "error"]].round(9)
     changed = both.drop_duplicates(keep=False)[unit].unique()
     moves = pd.Series(0.0, old_rows[unit].unique())
     if moves.index.isin(changed).any():
-        as_before = pd.concat([old_rows, new_rows[~new_rows[unit].isin(old_rows[unit])]], ignore_index=True)
+        as_before = pd.concat([old_rows, new_rows[~among(new_rows[unit], old_rows[unit])]], ignore_index=True)
         moves = moves.mask(
             moves.index.isin(changed), _scored(new_rows, unit, new, estimate) - _scored(as_before, unit, new, estimate)
         )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from benchstitch.analysis.bend import hinges
 from benchstitch.analysis.frontier import Releases, past_the_opening, sets_record
-from benchstitch.fitting.types import Floats
+from benchstitch.arrays import Floats
 from benchstitch.tables import DAYS_PER_YEAR
 
 # A slope through fewer records, or over less time, says when one model happened to come out.

@@ -7,9 +7,9 @@ import pandas as pd
 
 from benchstitch.analysis.bend import best_break, chance_if_steady
 from benchstitch.analysis.pace import ENOUGH, Records, enough_records
+from benchstitch.arrays import Floats
 from benchstitch.columns import Record
 from benchstitch.errors import DataError
-from benchstitch.fitting.types import Floats
 from benchstitch.intervals import interval
 from benchstitch.notes import Remedy
 from benchstitch.wording import counted, figure, span, with_interval

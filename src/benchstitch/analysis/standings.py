@@ -13,7 +13,7 @@ from benchstitch.analysis.lookup import Subset
 from benchstitch.columns import columns_of, conform
 from benchstitch.errors import DataError
 from benchstitch.notes import Remedy
-from benchstitch.pipeline.ranks import variant_ranks
+from benchstitch.pipeline.ranks import Ranker
 from benchstitch.pipeline.subsets import SubsetScores, general_scores, score_models, score_subset
 from benchstitch.ranking.coverage import LISTED
 from benchstitch.ranking.ranks import RANK_COLUMNS, rank_table
@@ -65,7 +65,7 @@ def variant_standings(
         scored = cache(lambda: subset_scores(data, subset))
         table = data.domains[data.domains["domain"] == subset.title]
         if not subset.is_domain or table.empty or table[estimate_column(estimate)].isna().any():
-            table, ranks = scored().table, variant_ranks(scored().table, scored().samples[estimate], estimate=estimate)
+            table, ranks = scored().table, Ranker(scored().table, scored().samples[estimate], estimate).ranks("plain")
         # What belongs to the General board alone takes its default.
         table = conform(
             table.merge(data.variants[["variant", *columns_of(Named)]]).assign(

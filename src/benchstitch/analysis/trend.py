@@ -12,9 +12,9 @@ from benchstitch.analysis.frontier import Releases, kind_of_draws, require_group
 from benchstitch.analysis.lookup import Day, find_group, read_day
 from benchstitch.analysis.pace import ENOUGH, Records, enough_records, records_between
 from benchstitch.analysis.pace_change import PaceChange, describe, pace_change
+from benchstitch.arrays import Floats
 from benchstitch.columns import Record
 from benchstitch.errors import DataError
-from benchstitch.fitting.types import Floats
 from benchstitch.intervals import interval
 from benchstitch.notes import Note, Remedy
 from benchstitch.settings import Grouping

@@ -7,14 +7,14 @@ import pandas as pd
 from benchstitch.errors import DataError, StoreError, UsageError
 from benchstitch.notes import Remedy
 from benchstitch.store.store import Store
-from benchstitch.tables import Tables, newest_release
+from benchstitch.tables import Tables, among, newest_release
 from benchstitch.wording import listing
 
 
 def _released_after(tables: Tables, day: datetime.date) -> str:
     """The models with a result that are dated later, the latest first."""
     versions = tables.versions[
-        tables.versions["version"].isin(tables.results["version"][tables.results["reason"] == ""])
+        among(tables.versions["version"], tables.results["version"][tables.results["reason"] == ""])
     ]
     later = versions[versions["date"] > pd.Timestamp(day)].sort_values("date", ascending=False).drop_duplicates("model")
     return listing((f"{model} ({date:%Y-%m-%d})" for model, date in later[["model", "date"]].to_numpy()), 3)

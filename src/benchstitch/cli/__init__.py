@@ -1,5 +1,7 @@
 """The `benchstitch` command. This module imports little, so that Ctrl-C is caught from the start."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -8,11 +10,16 @@ from types import FrameType
 from typing import NoReturn
 
 INTERRUPTED = 128 + signal.SIGINT
+OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     # BLAS would start a thread for each core at import; the fits bring their own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if arguments is None:
+        # Loading the libraries makes many lasting objects, which the collector would scan repeatedly and at exit.
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     interrupted = False
 
     def interrupt(number: int, frame: FrameType | None) -> NoReturn:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from benchstitch.arrays import Floats, Ints
 from benchstitch.fitting.noise import Noise
-from benchstitch.fitting.types import Floats, Ints
 from benchstitch.intervals import INTERVAL
 
 ROWS_PER_GROUP, MOST_GROUPS = 250, 8

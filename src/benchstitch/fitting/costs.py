@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from benchstitch import lazy
-from benchstitch.fitting.mixed import Blocks, SharedEffect
-from benchstitch.fitting.types import Floats, Ints
+from benchstitch.arrays import Floats, Ints
+from benchstitch.fitting.mixed import Blocks, Links, SharedEffect
 from benchstitch.intervals import INTERVAL
 
 if TYPE_CHECKING:
@@ -54,50 +54,55 @@ class CostPosterior:
         """`model` has each variant's, and `effect_sd` is the prior on β."""
         self._runs, self._log_cost, self._effect_sd = runs, log_cost, effect_sd
         self._blocks, self._on_variants = Blocks(model), indicators(runs.variant, len(model))
-        self._each_variant = indicators(np.arange(len(model)), len(model))
+        siblings = Links(model, np.arange(len(model))[:, None], self._blocks)
+        cells = Links(runs.cell, runs.variant[:, None], self._blocks)
         self.variances, before = FIRST_VARIANCES, np.full(len(model), np.inf)
         widening = np.ones(runs.cell.max() + 1), np.ones(len(log_cost))
         for _ in range(MAX_ROUNDS):
             level, deviation, luck, own = self.variances
-            self._siblings = SharedEffect(model, level, np.full(len(model), deviation))
-            self._cells = SharedEffect(runs.cell, luck * widening[0], own * widening[1])
+            self._siblings = SharedEffect(siblings, level, np.full(len(model), deviation))
+            self._cells = SharedEffect(cells, luck * widening[0], own * widening[1])
             self._solve()
             if np.abs(self._level - before).max() < TOLERANCE:
                 break
             before, widening = self._level, self._learn(widening)
 
     def _solve(self) -> None:
-        covariates, on_variants = self._runs.covariates, self._on_variants
-        pull, effect_pull = self._cells.weigh(on_variants).T, self._cells.weigh(covariates).T
-        precision = pull @ on_variants + self._siblings.weigh(self._each_variant)
-        self._covariance = self._blocks.map(np.linalg.inv, precision.tocsr())
-        crossed = (pull @ covariates).toarray()
-        self._through_effects = self._covariance @ crossed
-        self._effect_covariance = np.linalg.inv(
-            (effect_pull @ covariates).toarray() - crossed.T @ self._through_effects + np.diag(self._effect_sd**-2.0)
+        covariates, variant, precision = self._runs.covariates, self._runs.variant, self._cells.precision()
+        self._covariance_entries = self._blocks.map(
+            np.linalg.inv, self._cells.information() + self._siblings.information()
         )
-        alone = self._covariance @ (pull @ self._log_cost)
-        self._effects = self._effect_covariance @ (effect_pull @ self._log_cost - crossed.T @ alone)
+        self._covariance = self._blocks.matrix(self._covariance_entries).tocsr()
+        weighed, weighed_cost = (precision @ covariates).T.tocsr(), precision @ self._log_cost
+        crossed = weighed @ self._on_variants  # (effects, variants)
+        self._through_effects = (self._covariance @ crossed.T).tocsr()
+        self._effect_covariance = np.linalg.inv(
+            (weighed @ covariates).toarray()
+            - (crossed @ self._through_effects).toarray()
+            + np.diag(self._effect_sd**-2.0)
+        )
+        alone = self._covariance @ np.bincount(variant, weighed_cost, self._on_variants.shape[1])
+        self._effects = self._effect_covariance @ (weighed @ self._log_cost - crossed @ alone)
         self._level = alone - self._through_effects @ self._effects
-        self._residual = self._log_cost - covariates @ self._effects - on_variants @ self._level
+        self._residual = self._log_cost - covariates @ self._effects - self._level[variant]
 
     def _learn(self, widening: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
         """Steps the variances towards their most likely values, and says how far out in its tail each term is."""
-        tails = self._cells.evidence(self._residual, self._on_variants, self._covariance)
+        tails = self._cells.evidence(self._residual, self._covariance_entries)
         luck, own = (
             (TAIL_DEGREES + size / variance + (1 - freedom) * wider) / (TAIL_DEGREES + 1)
             for (size, freedom), variance, wider in zip(tails, self.variances[2:], widening, strict=True)
         )
         for sums, wider in zip(tails, widening, strict=True):
             sums[0] /= wider
-        evidence = (*self._siblings.evidence(self._level, self._each_variant, self._covariance), *tails)
+        evidence = (*self._siblings.evidence(self._level, self._covariance_entries), *tails)
         size, freedom = np.array([sums.sum(axis=1) for sums in evidence]).T
         self.variances = (size + PRIOR_WEIGHT * FIRST_VARIANCES) / (freedom + PRIOR_WEIGHT)
         return luck, own
 
     def combination(self, of_levels: csr_array, of_effects: Floats) -> tuple[Floats, Floats]:
         """The mean and variance of each row's weighted sum of the levels and of β."""
-        net = of_effects - of_levels @ self._through_effects
+        net = of_effects - (of_levels @ self._through_effects).toarray()
         variance = (of_levels @ self._covariance).multiply(of_levels).sum(axis=1)
         mean = of_levels @ self._level + of_effects @ self._effects
         return mean, variance + (net @ self._effect_covariance * net).sum(axis=1)
@@ -116,6 +121,7 @@ class CostPosterior:
     def sample(self, of_effects: Floats, count: int, stream: np.random.Generator) -> Floats:
         """(variants, count): each variant's level, plus its row's weighted sum of β."""
         shift = np.linalg.cholesky(self._effect_covariance) @ stream.standard_normal((len(self._effects), count))
-        own = self._blocks.map(np.linalg.cholesky, self._covariance) @ stream.standard_normal((len(self._level), count))
+        root = self._blocks.matrix(self._blocks.map(np.linalg.cholesky, self._covariance_entries))
+        own = root @ stream.standard_normal((len(self._level), count))
         mean, stretch = self._level + of_effects @ self._effects, reach(np.ones(1)) / lazy.special.ndtri(INTERVAL[1])
-        return np.asarray(mean[:, None] + stretch * ((of_effects - self._through_effects) @ shift + own))
+        return np.asarray(mean[:, None] + stretch * (of_effects @ shift - self._through_effects @ shift + own))

@@ -1,11 +1,13 @@
 """The logistic curve."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from benchstitch.fitting.types import Floats, Parameters
+from benchstitch.arrays import Floats
+from benchstitch.fitting.types import Parameters
 
 
-def predict(capability: Floats, difficulty: Floats, slope: Floats) -> Floats:
+def predict(capability: NDArray[np.floating], difficulty: NDArray[np.floating], slope: NDArray[np.floating]) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * slope * (capability - difficulty))  # a sigmoid that cannot overflow
 
 

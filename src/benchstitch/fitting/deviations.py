@@ -4,12 +4,15 @@ A model's variants share one deviation, with a normal prior whose width is learn
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from benchstitch import lazy
+from benchstitch.arrays import Floats, Ints
 from benchstitch.fitting.curves import predict
 from benchstitch.fitting.noise import Noise
-from benchstitch.fitting.types import Curves, Floats, Ints, Scores
+from benchstitch.fitting.types import Curves, Scores
 
 # The prior's standard deviation is one of these, and is expected near the typical one; in the models' spread.
 WIDTHS, TYPICAL_WIDTH, WIDTH_LOG_SD = np.geomspace(0.02, 1.0, 60), 0.15, 0.5
@@ -28,6 +31,10 @@ class General:
     shared: float  # the variance of a model's luck on a benchmark, and of a variant's own
     own: float
     spread: float
+
+    @cached_property
+    def information(self) -> Floats:
+        return self.gains(self.scores)[1]
 
     def expected(self, scores: Scores) -> Floats:
         on = scores.benchmark
@@ -58,11 +65,11 @@ def deviations(general: General, scores: Scores, stream: np.random.Generator) ->
     gain, information = general.gains(scores)
     pull = np.bincount(model, gain * (scores.clipped - general.expected(scores)), len(information)).astype(float)
     # The general score has absorbed part of the deviation, so only the contrast with the other benchmarks shows it.
-    contrast = information * (1 - information / (general.gains(general.scores)[1] + 1e-12)).clip(0)
+    contrast = information * (1 - information / (general.information + 1e-12)).clip(0)
     precision = information + 1 / _learned_variance(pull, contrast, general.spread)
-    drawn = predict(general.samples[scores.unit], curves.difficulty_draws.T[on], curves.slope_draws.T[on])
-    pulls = np.zeros((len(information), drawn.shape[1]))
-    np.add.at(pulls, model, gain[:, None] * (scores.clipped[:, None] - drawn))
-    return pull / precision, pulls / precision[:, None] + stream.standard_normal(pulls.shape) / np.sqrt(precision)[
-        :, None
-    ]
+    # The random part of each sample, to which the pull under that draw's curves and general scores is added.
+    pulls = stream.standard_normal((len(information), general.samples.shape[1])) * np.sqrt(precision)[:, None]
+    difficulty, slope = (np.ascontiguousarray(draws.T) for draws in (curves.difficulty_draws, curves.slope_draws))
+    lazy.placing.add_pulls(scores.unit, on, model, gain, scores.clipped, general.samples, difficulty, slope, pulls)
+    pulls /= precision[:, None]
+    return pull / precision, pulls

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from benchstitch import lazy
+from benchstitch.arrays import Floats
 from benchstitch.errors import FitError
 from benchstitch.fitting.least_squares import Solution
 from benchstitch.fitting.noise import PRIOR_RESULTS, Noise, fitted_scores, leverage
 from benchstitch.fitting.threads import in_parallel, one_blas_thread
-from benchstitch.fitting.types import SCORE_CLIP, UNANCHORED_SD, Diagnostics, Floats, Parameters, PooledFit
+from benchstitch.fitting.types import SCORE_CLIP, UNANCHORED_SD, Diagnostics, Parameters, PooledFit
 from benchstitch.intervals import interval
 from benchstitch.progress import SILENT, Progress
 from benchstitch.settings import Resample
@@ -79,6 +80,7 @@ class _Calibration:
         if self.bend.std() > SMALLEST_BIAS * spread:
             self.followed = max(1 - max(self._along(self._move(self.unbiased(estimate))[0]).item(), 0), LEAST_FOLLOWED)
         self.expected = fitted_scores(scores, self.unbiased(estimate))
+        self.scatter, self.cell = noise.scatter(self.expected, on), noise.cells(scores.unit, on)
         self.degrees = np.bincount(on, 1 - leverage(scores, estimate)) + PRIOR_RESULTS
 
     def _coordinates(self, fitted: Parameters) -> tuple[Floats, Floats, Floats]:
@@ -106,19 +108,15 @@ class _Calibration:
 
     def _refit(self, tables: Floats) -> Floats:
         problem, thetas = self.solution.problem, np.tile(self.solution.theta, (len(tables), 1))
-        for theta, score in zip(thetas, tables.clip(SCORE_CLIP, 1 - SCORE_CLIP), strict=True):
-            rows = problem.rows._replace(score=score)
-            if np.isnan(lazy.newton.minimise(rows, theta, problem.free, problem.penalty, self.tolerance)):
-                theta[:] = np.nan
+        minima = problem.minimise(thetas, tables.clip(SCORE_CLIP, 1 - SCORE_CLIP), self.tolerance)
+        thetas[np.isnan(minima)] = np.nan
         return thetas
 
     def refit(self, stream: np.random.Generator, count: int) -> Floats:
         scores, on = self.solution.problem.scores, self.solution.problem.scores.benchmark
         # Each benchmark's scatter is itself an estimate.
-        stretch = np.sqrt(self.degrees / stream.chisquare(self.degrees, (count, len(self.degrees))))[:, on]
-        tables = self.expected + stretch * self.noise.scatter(self.expected, on) * self.noise.luck(
-            scores, stream, count
-        )
+        stretch = np.sqrt(self.degrees / stream.chisquare(self.degrees, (count, len(self.degrees))))
+        tables = self.expected + stretch.take(on, axis=1) * self.scatter * self.noise.luck(self.cell, stream, count)
         if scores.error.any():
             tables += scores.error * stream.standard_normal(tables.shape)
         return self._refit(tables)

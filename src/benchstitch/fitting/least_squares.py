@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchstitch import lazy
+from benchstitch.arrays import Floats
 from benchstitch.errors import FitError
 from benchstitch.fitting.curves import predict
 from benchstitch.fitting.placing import place
-from benchstitch.fitting.types import UNANCHORED_SD, Floats, Parameters, Scale, Scores
+from benchstitch.fitting.types import UNANCHORED_SD, Parameters, Scale, Scores
 
 # The weight of the mean squared parameter. Epoch's would drag a small table's fit away from its
 # own data, so other tables take just enough to make the optimum unique.
 EPOCH_PENALTY, SLIGHT_PENALTY = 0.1, 1e-5
-CENTRAL_TOLERANCE = 1e-8
+GUESS_TOLERANCE, CENTRAL_TOLERANCE = 0.01, 1e-8
 MAX_BASIN_ROUNDS = 50
 
 
@@ -34,6 +35,18 @@ class Problem:
     @cached_property
     def free(self) -> NDArray[np.bool_]:
         return np.asarray(np.arange(2 * self.scores.benchmarks + self.scores.units) != 2 * self.pinned + 1)
+
+    def minimise(self, thetas: Floats, tables: Floats, tolerance: float) -> Floats:
+        """Move each row of `thetas`, which all start alike, to the optimum for that row of scores. Gives the minima."""
+        opening = lazy.elimination.allocate(self.rows.starts, self.scores.benchmarks)
+        return np.array(
+            [
+                lazy.newton.minimise(
+                    self.rows._replace(score=score), theta, self.free, self.penalty, tolerance, opening
+                )
+                for theta, score in zip(thetas, tables, strict=True)
+            ]
+        )
 
     def unpack(self, theta: Floats) -> Parameters:
         """Views of θ, which is in the fit's own units and laid out as the kernel wants it."""
@@ -78,8 +91,11 @@ def _first_guess(problem: Problem) -> Floats:
     guess = problem.unpack(theta)
     guess.slope[:] = 1.0
     for _ in range(30):
+        before = theta.copy()
         guess.difficulty[:] = np.bincount(scores.benchmark, guess.capability[scores.unit] - logit) / per_benchmark
         guess.capability[:] = np.bincount(scores.unit, guess.difficulty[scores.benchmark] + logit) / per_unit
+        if np.abs(theta - before).max() < GUESS_TOLERANCE:
+            break
     return np.clip(theta, -lazy.newton.LOCATION_LIMIT, lazy.newton.LOCATION_LIMIT)
 
 
@@ -100,10 +116,11 @@ def _leave_wrong_basins(problem: Problem, theta: Floats) -> bool:
     return bool(better.any())
 
 
-def solve(problem: Problem) -> Solution:
-    theta = _first_guess(problem)
+def solve(problem: Problem, start: Floats | None = None) -> Solution:
+    """`start` is a θ near the optimum, if one is known."""
+    theta = _first_guess(problem) if start is None else start.copy()
     for _ in range(MAX_BASIN_ROUNDS):
-        objective = lazy.newton.minimise(problem.rows, theta, problem.free, problem.penalty, CENTRAL_TOLERANCE)
+        objective = problem.minimise(theta[None], problem.scores.clipped[None], CENTRAL_TOLERANCE).item()
         if np.isnan(objective):
             break
         if _leave_wrong_basins(problem, theta):

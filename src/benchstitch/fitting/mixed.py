@@ -2,69 +2,114 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from benchstitch import lazy
-from benchstitch.fitting.types import Floats, Ints
+from benchstitch.arrays import Floats, Ints
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-
-def diagonal(values: Floats) -> csr_array:
-    index = np.arange(len(values) + 1)
-    return lazy.sparse.csr_array((values, index[:-1], index), shape=(len(values), len(values)))
+    from scipy.sparse import coo_array, csc_array, csr_array
 
 
 class Blocks:
-    """The blocks of a matrix that links only items of one group, batched by size."""
+    """The pattern of a matrix that links only items of one group.
+
+    Such a matrix is held as a flat array of its entries, block after block, with the blocks batched by size.
+    """
 
     def __init__(self, group: Ints) -> None:
         order = np.argsort(group, kind="stable")
         size = np.bincount(group)[group[order]]
         members = [order[size == each].reshape(-1, each) for each in np.unique(size)]
-        self.shapes = [(*batch.shape, batch.shape[1]) for batch in members]
+        self._shapes = [(*batch.shape, batch.shape[1]) for batch in members]
         self.rows = np.concatenate([batch.repeat(batch.shape[1]) for batch in members])
         self.columns = np.concatenate([np.tile(batch, batch.shape[1]).ravel() for batch in members])
+        self._row_starts = np.unique(self.rows, return_index=True)[1]
+        diagonal = np.flatnonzero(self.rows == self.columns)
+        self._within_block = diagonal[np.argsort(self.rows[diagonal])] - self._row_starts
 
-    def map(self, function: Callable[[Floats], np.ndarray], matrix: csr_array) -> csr_array:
-        """`matrix` with `function` applied to each of its blocks."""
-        ends = np.cumsum([np.prod(shape) for shape in self.shapes])
-        batches = np.split(matrix[self.rows, self.columns], ends[:-1])
-        mapped = [function(batch.reshape(shape)).ravel() for batch, shape in zip(batches, self.shapes, strict=True)]
-        return lazy.sparse.csr_array((np.concatenate(mapped), (self.rows, self.columns)), shape=matrix.shape)
+    def position(self, row: Ints, column: Ints) -> Ints:
+        """Where these entries stand in the flat array."""
+        return np.asarray(self._row_starts[row] + self._within_block[column])
+
+    def map(self, function: Callable[[Floats], np.ndarray], entries: Floats) -> Floats:
+        """The entries of the matrix with `function` applied to each of its blocks."""
+        batches = np.split(entries, np.cumsum([math.prod(shape) for shape in self._shapes])[:-1])
+        return np.concatenate(
+            [function(each.reshape(shape)).ravel() for each, shape in zip(batches, self._shapes, strict=True)]
+        )
+
+    def matrix(self, entries: Floats) -> coo_array:
+        return lazy.sparse.coo_array((entries, (self.rows, self.columns)), shape=(len(self._row_starts),) * 2)
+
+
+class Links:
+    """Items in groups, each of which measures a few unknowns. One group's unknowns all lie in one of the `blocks`."""
+
+    def __init__(self, group: Ints, unknowns: Ints, blocks: Blocks) -> None:
+        """`unknowns` is (items, the number that each measures)."""
+        pairs, self.group, self.entries = Blocks(group), group, len(blocks.rows)
+        # Every ordered pair of items in one group, and the entries (pairs, k, k) that it bears on.
+        self.one, self.other = pairs.rows, pairs.columns
+        self.positions = blocks.position(unknowns[self.one, :, None], unknowns[self.other, None, :])
 
 
 class SharedEffect:
-    """Items that are each their group's effect, of variance `shared`, plus one of their own."""
+    """Items that are each their group's effect, of variance `shared`, plus one of their own.
 
-    def __init__(self, group: Ints, shared: Floats | float, own: Floats) -> None:
-        self.group, self.shared, self.own = group, shared, own
-        self.uncertainty = 1 / (1 / shared + np.bincount(group, 1 / own))
-        # Turns the items into the posterior mean of each group's effect.
-        self.average = lazy.sparse.csr_array((self.uncertainty[group] / own, (group, np.arange(len(group)))))
+    `loads` has the weight with which each item measures each of its unknowns, and is 1 by default.
+    """
 
-    def weigh(self, matrix: csr_array) -> csr_array:
-        """The items' precision matrix times `matrix`."""
-        return lazy.sparse.csr_array(diagonal(1 / self.own) @ (matrix - (self.average @ matrix)[self.group]))
+    def __init__(self, links: Links, shared: Floats | float, own: Floats, loads: Floats | None = None) -> None:
+        self.links, self.group, self.shared, self.own = links, links.group, shared, own
+        self.uncertainty = 1 / (1 / shared + np.bincount(self.group, 1 / own))
+        self._say = self.uncertainty[self.group] / own  # of each item in its group's effect
+        self._products = (
+            np.ones((1, 1, 1)) if loads is None else loads[links.one, :, None] * loads[links.other, None, :]
+        )
 
-    def evidence(self, mean: Floats, loading: csr_array, covariance: csr_array) -> tuple[Floats, Floats]:
+    @cached_property
+    def average(self) -> csc_array:
+        """Turns the items into the posterior mean of each group's effect."""
+        starts, shape = np.arange(len(self.group) + 1), (len(self.uncertainty), len(self.group))
+        return lazy.sparse.csc_array((self._say, self.group, starts), shape)
+
+    def weigh(self, matrix: Floats) -> Floats:
+        """The items' precision matrix times `matrix`, which has a row for each."""
+        return np.asarray((matrix - (self.average @ matrix)[self.group]) / self.own[:, None])
+
+    @cached_property
+    def _pair_precision(self) -> Floats:
+        one, other = self.links.one, self.links.other
+        return np.asarray(((one == other) - self._say[one]) / self.own[other])
+
+    def precision(self) -> csr_array:
+        """The items' precision matrix."""
+        return lazy.sparse.csr_array((self._pair_precision, (self.links.one, self.links.other)))
+
+    def information(self) -> Floats:
+        """What the items add to the entries of the unknowns' precision matrix."""
+        added = self._pair_precision[:, None, None] * self._products
+        return np.asarray(np.bincount(self.links.positions.ravel(), added.ravel(), self.links.entries), float)
+
+    def evidence(self, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
         """For the groups' effects and for the items' own, (2, n): squared size, and degrees of freedom.
 
-        The items are `mean` plus `loading` times something of this `covariance`. The most likely
+        The items are `mean`, give or take the unknowns, whose `covariance` has these entries. The most likely
         variance is the sum of the first row over the sum of the second.
         """
-
-        def variance(through: csr_array) -> Floats:
-            return np.asarray((through @ covariance).multiply(through).sum(axis=1))
-
-        shared_mean, shared_loading = np.asarray(self.average @ mean), self.average @ loading
-        shared_variance = variance(shared_loading) + self.uncertainty
-        own_variance = variance(loading - shared_loading[self.group]) + self.uncertainty[self.group]
+        one, other, group = self.links.one, self.links.other, self.group
+        together = np.einsum("pij,pij->p", self._products, covariance[self.links.positions])
+        with_group = np.bincount(one, together * self._say[other])
+        shared_mean = np.bincount(group, self._say * mean)
+        shared_variance = np.bincount(group, self._say * with_group) + self.uncertainty
+        own_variance = np.bincount(one, together * (one == other)) - 2 * with_group + shared_variance[group]
         return (
             np.array([shared_mean**2, 1 - shared_variance / self.shared]),
-            np.array([(mean - shared_mean[self.group]) ** 2, 1 - own_variance / self.own]),
+            np.array([(mean - shared_mean[group]) ** 2, 1 - own_variance / self.own]),
         )

@@ -1,11 +1,14 @@
 """How far real scores scatter about their curves."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
+from benchstitch.arrays import Floats, Ints
 from benchstitch.fitting.curves import predict
-from benchstitch.fitting.types import Floats, Ints, Parameters, Scores
+from benchstitch.fitting.types import Parameters, Scores
 
 # A benchmark's scatter leans on the common one as if on this many results of its own.
 PRIOR_RESULTS = 3.0
@@ -37,11 +40,10 @@ class Noise:
         category = np.zeros_like(benchmark) if self.category is None else self.category[benchmark]
         return np.unique(unit * (category.max(initial=0) + 1) + category, return_inverse=True)[1]
 
-    def luck(self, scores: Scores, stream: np.random.Generator, count: int) -> Floats:
-        """(count, rows) standard normal values, correlated as the results' errors are."""
-        cell = self.cells(scores.unit, scores.benchmark)
+    def luck(self, cell: Ints, stream: np.random.Generator, count: int) -> NDArray[np.float32]:
+        """(count, rows) standard normal values, correlated as the errors of rows in these `cells` are."""
         shared, own = (stream.standard_normal((count, size), np.float32) for size in (cell.max() + 1, len(cell)))
-        return np.asarray(self.area_share**0.5 * shared[:, cell] + (1 - self.area_share) ** 0.5 * own, float)
+        return np.asarray((self.area_share**0.5 * shared).take(cell, axis=1) + (1 - self.area_share) ** 0.5 * own)
 
     def scatter(self, expected: Floats, benchmark: Ints) -> Floats:
         return self.sigma[benchmark] * np.sqrt(_shape(expected, self.floor))
@@ -54,10 +56,11 @@ class Noise:
         """How many of the benchmark's standard errors lie between two scores."""
         return (self._angle(score) - self._angle(expected)) / self._angle_scatter(benchmark)
 
-    def moved(self, score: Floats, distance: Floats, benchmark: Ints) -> Floats:
-        """The score at this `distance`, kept between 0 and 1."""
-        angle = np.clip(self._angle(score) + distance * self._angle_scatter(benchmark), -np.pi / 2, np.pi / 2)
-        return np.asarray(np.clip(0.5 + 0.5 * np.sqrt(1 + self.floor) * np.sin(angle), 0.0, 1.0))
+    def moved(self, score: Floats, distance: NDArray[np.floating], benchmark: Ints) -> Floats:
+        """The score at this `distance`, kept between 0 and 1. It is computed in the precision of `distance`."""
+        start, unit = (part.astype(distance.dtype) for part in (self._angle(score), self._angle_scatter(benchmark)))
+        angle = np.clip(start + distance * unit, -np.pi / 2, np.pi / 2)
+        return np.asarray(np.clip(0.5 + 0.5 * math.sqrt(1 + self.floor) * np.sin(angle), 0.0, 1.0))
 
     def _angle(self, score: Floats) -> Floats:
         """A scale on which the noise has one size everywhere.

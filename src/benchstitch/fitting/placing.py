@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchstitch import lazy
+from benchstitch.arrays import Floats
+from benchstitch.fitting.curves import capability_for
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.threads import in_parallel
-from benchstitch.fitting.types import SCORE_CLIP, Curves, Floats, Scores
+from benchstitch.fitting.types import SCORE_CLIP, Curves, Scores
 
 # Fixed, so that the random streams do not depend on the number of threads.
-UNITS_PER_TASK = 32
+UNITS_PER_TASK, MOST_TASKS = 32, 200
 ROWS_PER_TASK = 4096
 # Equally likely values of a normal variable, one for each random byte.
 _NORMAL = np.array([NormalDist().inv_cdf((step + 0.5) / 256) for step in range(256)])
@@ -22,31 +24,33 @@ Choices = NDArray[np.uint16]
 
 def place(scores: Scores, difficulty: Floats, slope: Floats, limits: tuple[float, float]) -> Floats:
     """The capability within `limits` that minimises each unit's squared error."""
-    capability = np.empty(scores.units)
-    on = scores.benchmark
+    capability, on = np.empty(scores.units), scores.benchmark
+    alone = capability_for(scores.clipped, difficulty[on], slope[on])
     lazy.placing.place_globally(
-        scores.starts, difficulty[on], slope[on], scores.clipped, scores.weight, *limits, capability
+        scores.starts, difficulty[on], slope[on], scores.clipped, scores.weight, alone, *limits, capability
     )
     return capability
 
 
-def _perturbed(scores: Scores, noise: Noise, samples: int, stream: np.random.Generator) -> tuple[Floats, Choices]:
+def _perturbed(
+    scores: Scores, noise: Noise, samples: int, stream: np.random.Generator
+) -> tuple[NDArray[np.floating], Choices]:
     """The scores that each result might have had, and the one that each sample takes."""
     kernels, score, on = lazy.placing, scores.clipped, scores.benchmark
     variance = 1 + (scores.error / (noise.scatter(score, on) + 1e-12)) ** 2  # in units of the benchmark's own
     grid = (np.arange(kernels.OUTCOMES) - (kernels.OUTCOMES - 1) / 2) / kernels.STEPS_PER_SD
-    outcomes = noise.moved(score[:, None], np.sqrt(variance)[:, None] * grid, on[:, None])
+    outcomes = noise.moved(score[:, None], np.outer(np.sqrt(variance), grid).astype(np.float32), on[:, None])
     cell, choices = noise.cells(scores.unit, on), np.empty((len(score), samples), np.uint16)
     own, shared = (stream.integers(256, size=(rows, samples), dtype=np.uint8) for rows in (len(cell), cell.max() + 1))
     kernels.mix_luck(kernels.STEPS_PER_SD * _NORMAL, own, shared, cell, noise.area_share / variance, choices)
     return outcomes.clip(SCORE_CLIP, 1 - SCORE_CLIP), choices
 
 
-def _resampled(scores: Scores, samples: int, stream: np.random.Generator) -> tuple[Floats, Choices]:
+def _resampled(scores: Scores, samples: int, stream: np.random.Generator) -> tuple[NDArray[np.floating], Choices]:
     """Each result as it is, and the one of its unit's results that each sample takes in its place."""
     counts = np.diff(scores.starts)[scores.unit, None]
     picks = stream.integers(2**16, size=(len(counts), samples), dtype=np.uint16)
-    return scores.clipped[:, None].copy(), ((picks * counts) >> 16).astype(np.uint16)
+    return scores.clipped[:, None].astype(np.float32), ((picks * counts) >> 16).astype(np.uint16)
 
 
 def sample(
@@ -58,10 +62,11 @@ def sample(
     """
     curves.check_covers(scores, estimate)
     samples = np.empty((scores.units, len(curves.slope_draws) * per_draw), np.float32)
+    size = max(UNITS_PER_TASK, scores.units // MOST_TASKS)
 
     def fill(first: int) -> None:
-        units, count = slice(first, first + UNITS_PER_TASK), samples.shape[1]
-        starts = scores.starts[first : first + UNITS_PER_TASK + 1]
+        units, count = slice(first, first + size), samples.shape[1]
+        starts = scores.starts[first : first + size + 1]
         part = scores.select(np.arange(starts[0], starts[-1]))
         part = replace(part, unit=part.unit - first, units=len(starts) - 1)
         stream = np.random.default_rng([seed, 1, first])
@@ -78,7 +83,7 @@ def sample(
         )
 
     if samples.size:
-        list(in_parallel(fill, range(0, scores.units, UNITS_PER_TASK)))
+        list(in_parallel(fill, range(0, scores.units, size)))
     return samples
 
 

@@ -8,11 +8,13 @@ in effect estimated again under that covariance.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchstitch import lazy
+from benchstitch.arrays import Floats, Ints
 from benchstitch.fitting.curves import predict
 from benchstitch.fitting.noise import Noise, leverage
-from benchstitch.fitting.types import Floats, Ints, Parameters, Scores
+from benchstitch.fitting.types import Parameters, Scores
 
 # The cost is cubic in this, so a larger table is cut into bands of models of like capability.
 MOST_ROWS = 3000
@@ -61,6 +63,10 @@ def _likeness(traits: Traits, models: Ints, level: Floats) -> tuple[Floats, Floa
     )
 
 
+def _for_rows(matrix: Floats, index: Ints) -> NDArray[np.float32]:
+    return matrix.astype(np.float32).take(index, axis=1).take(index, axis=0)
+
+
 class _Band:
     """Every cell of a band of models, and what its residuals have in common."""
 
@@ -83,9 +89,10 @@ class _Band:
         kinds = [(self.alike[1], self.tagged_alike), (self.alike[2], vectors * values.clip(0) @ vectors.T)]
         by_curve, by_capability = LOOSE_CURVE**2 * (1 + np.outer(self.level, self.level)), LOOSE_CAPABILITY**2
 
-        covariance = sum(
-            models[unit][:, unit] * benchmarks[on][:, on] for models, benchmarks in kinds
-        ) + UNEXPLAINED * np.eye(len(on))
+        # Single precision halves the time, and UNEXPLAINED keeps the matrix well conditioned.
+        covariance = np.diag(np.full(len(on), UNEXPLAINED, np.float32))
+        for models, benchmarks in kinds:
+            covariance += _for_rows(models, unit) * _for_rows(benchmarks, on)
         row, other = np.nonzero(on[:, None] == on)
         per_logit, per_spread = self.per_logit[unit, on], self.per_spread[unit, on]
         pair = (unit[row], unit[other])
@@ -95,7 +102,9 @@ class _Band:
 
         weights = np.zeros_like(seen)
         weights[unit, on] = lazy.linalg.cho_solve(
-            lazy.linalg.cho_factor(covariance.T, overwrite_a=True, check_finite=False), residual
+            lazy.linalg.cho_factor(covariance.T, overwrite_a=True, check_finite=False),
+            residual.astype(np.float32),
+            check_finite=False,
         )
         shift = self.alike[0] @ weights + sum(models @ weights @ benchmarks for models, benchmarks in kinds)
         shift += self.per_logit * (by_curve @ (self.per_logit * weights))

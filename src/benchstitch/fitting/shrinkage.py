@@ -14,11 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchstitch import lazy
+from benchstitch.arrays import Floats, Ints
 from benchstitch.errors import FitError
 from benchstitch.fitting.curves import predict
-from benchstitch.fitting.mixed import Blocks, SharedEffect, diagonal
+from benchstitch.fitting.mixed import Blocks, Links, SharedEffect
 from benchstitch.fitting.noise import Noise
-from benchstitch.fitting.types import Curves, Floats, Ints, Scores
+from benchstitch.fitting.threads import in_parallel
+from benchstitch.fitting.types import Curves, Scores
 
 MAX_ROUNDS = 500
 # On scores with almost no noise the variances can circle for ever, so they are held after this.
@@ -33,7 +35,7 @@ FIRST_DEVIATION, FIRST_LEVEL = 0.15, 0.7
 PRIOR_WEIGHT = 2.0
 # A small model can be far below what its date predicts, so that side of the prior is Student's t.
 LOWER_TAIL_DEGREES = 2.0
-CELLS_PER_PASS = 500_000
+CELLS_PER_PASS, FEWEST_DRAWS_PER_PASS = 500_000, 8
 
 
 @dataclass(frozen=True)
@@ -72,9 +74,10 @@ class Design:
         model_of_area = np.zeros(area.max() + 1, int)
         model_of_area[area] = model
         self.blocks, self.unknowns = Blocks(np.r_[family.model, model_of_area]), scores.units + len(model_of_area)
-        self.columns = np.column_stack([scores.unit, scores.units + area]).ravel()
-        self.capabilities = lazy.sparse.eye_array(scores.units, self.unknowns, format="csr")
-        self.luck_prior = diagonal((np.arange(self.unknowns) >= scores.units).astype(float))
+        self.columns = np.column_stack([scores.unit, scores.units + area])
+        self.results = Links(self.cell, self.columns, self.blocks)
+        self.siblings = Links(family.model, np.arange(scores.units)[:, None], self.blocks)
+        self.luck_prior = (self.blocks.rows == self.blocks.columns) & (self.blocks.rows >= scores.units)
 
 
 class Posterior:
@@ -90,15 +93,18 @@ class Posterior:
         self.expected = predict(around[scores.unit], curves.difficulty[on], curves.slope[on])
         self.scatter = design.noise.scatter(self.expected, on)
         self.rise = curves.slope[on] * self.expected * (1 - self.expected) / self.scatter
-        loads = np.column_stack([self.rise, np.full(rows, design.noise.area_share**0.5)]).ravel()
-        self.loading = lazy.sparse.csr_array((loads, design.columns, 2 * np.arange(rows + 1)), (rows, design.unknowns))
-        self.results = SharedEffect(design.cell, variances.shared, variances.own + (scores.error / self.scatter) ** 2)
-        self.siblings = SharedEffect(family.model, variances.level * widening, variances.deviation[family.kind])
-        self.pull = self.results.weigh(self.loading).T.tocsr()
-        prior = self.siblings.weigh(design.capabilities)
-        precision = self.pull @ self.loading + design.capabilities.T @ prior + design.luck_prior
-        self.covariance = design.blocks.map(np.linalg.inv, precision)
-        prior_pull = prior.T @ family.covariates
+        loads = np.column_stack([self.rise, np.full(rows, design.noise.area_share**0.5)])
+        self.loading = lazy.sparse.csr_array(
+            (loads.ravel(), design.columns.ravel(), 2 * np.arange(rows + 1)), (rows, design.unknowns)
+        )
+        own = variances.own + (scores.error / self.scatter) ** 2
+        self.results = SharedEffect(design.results, variances.shared, own, loads)
+        self.siblings = SharedEffect(design.siblings, variances.level * widening, variances.deviation[family.kind])
+        precision = self.results.information() + self.siblings.information() + design.luck_prior
+        self.covariance_entries = design.blocks.map(np.linalg.inv, precision)
+        self.covariance = design.blocks.matrix(self.covariance_entries)
+        prior_pull = np.zeros((design.unknowns, len(family.effect_sd)))
+        prior_pull[: scores.units] = self.siblings.weigh(family.covariates)
         self.through_effects = self.covariance @ prior_pull
         self.effect_covariance = np.linalg.inv(
             prior_pull[: scores.units].T @ (family.covariates - self.through_effects[: scores.units])
@@ -116,19 +122,19 @@ class Posterior:
 
     def _solve(self, expected: Floats) -> tuple[Floats, Floats]:
         """The unknowns, with capabilities counted from their centres, and β."""
-        evidence = self.pull @ self._observed(expected)
+        evidence = self.loading.T @ self.results.weigh(self._observed(expected))
         effects = self.effect_covariance @ (self.through_effects.T @ evidence)
         return self.covariance @ evidence + self.through_effects @ effects, effects
 
     def learned(self, first: Variances) -> tuple[Variances, Floats]:
         """The next round's variances and widening."""
         family = self.design.family
-        shared, own = self.results.evidence(self.residual, self.loading, self.covariance)
+        shared, own = self.results.evidence(self.residual, self.covariance_entries)
         own *= (self.variances.own / self.results.own) ** np.array([[2], [1]])  # less the reported errors' part
         for sums in (shared, own):
             sums[1] *= self.design.left_by_curves
         apart = self.capability - family.centre - family.covariates @ self.effects
-        level, deviation = self.siblings.evidence(apart, self.design.capabilities, self.covariance)
+        level, deviation = self.siblings.evidence(apart, self.covariance_entries)
         size = level[0] / self.variances.level + (1 - level[1]) * self.widening  # the level's mean square
         heavy = np.maximum((LOWER_TAIL_DEGREES + size) / (LOWER_TAIL_DEGREES + 1), 1.0)
         widening = np.where(np.asarray(self.siblings.average @ apart) < 0, heavy, 1.0)
@@ -152,14 +158,13 @@ class Posterior:
     def influence(self) -> tuple[Floats, Floats]:
         """For each result, on its own variant: the share of a shift in it that follows, and the move without it."""
         scores, rows = self.design.scores, np.arange(len(self.rise))
-        gain, on_effects = (self.covariance @ self.pull).tocsr(), self.pull.T @ self.through_effects
+        precision = self.results.precision()
+        pull = (precision @ self.loading).T
+        gain, on_effects = (self.covariance @ pull).tocsr(), pull.T @ self.through_effects
         by_effects = on_effects @ self.effect_covariance  # (rows, effects): how far each result moves β
         response = np.asarray(gain[scores.unit, rows]) + (self.through_effects[scores.unit] * by_effects).sum(axis=1)
-        precision = self.results.weigh(diagonal(np.ones(len(rows))))
         left = (
-            precision.diagonal()
-            - np.asarray(gain.multiply(self.pull).sum(axis=0))
-            - (on_effects * by_effects).sum(axis=1)
+            precision.diagonal() - np.asarray(gain.multiply(pull).sum(axis=0)) - (on_effects * by_effects).sum(axis=1)
         )
         return response * self.rise, -response * (precision @ self.residual) / left
 
@@ -167,17 +172,23 @@ class Posterior:
         """Capabilities (variants, draws × per_draw) and β (effects, draws × per_draw), paired with the curves."""
         scores, curves, family = self.design.scores, self.design.curves, self.design.family
         draws, on, stream = len(curves.slope_draws), scores.benchmark, np.random.default_rng([seed, 2])
-        root = Blocks(family.model).map(np.linalg.cholesky, self.covariance[: scores.units, : scores.units])
+        siblings = Blocks(family.model)
+        covariance = self.covariance_entries[self.design.blocks.position(siblings.rows, siblings.columns)]
+        root = siblings.matrix(siblings.map(np.linalg.cholesky, covariance)).tocsr()
         effect_root = np.linalg.cholesky(self.effect_covariance)
         capabilities = np.empty((scores.units, draws * per_draw), np.float32)
         effects = np.empty((len(self.effects), draws * per_draw))
-        step = max(1, CELLS_PER_PASS // max(len(on), scores.units * per_draw, 1))
-        for first in range(0, draws, step):
-            difficulty, slope = (
-                part[first : first + step].T[on] for part in (curves.difficulty_draws, curves.slope_draws)
-            )
-            unknown, effect = self._solve(predict(self.around[scores.unit, None], difficulty, slope))
-            capability = family.centre[:, None] + unknown[: scores.units]
+        step = max(FEWEST_DRAWS_PER_PASS, CELLS_PER_PASS // max(len(on), scores.units * per_draw, 1))
+        # Single precision is ample for samples, and several times quicker.
+        around = self.around[scores.unit, None].astype(np.float32)
+        drawn = [part.T.astype(np.float32) for part in (curves.difficulty_draws, curves.slope_draws)]
+
+        def on_drawn_curves(first: int) -> tuple[Floats, Floats]:
+            unknown, effect = self._solve(predict(around, *(part[:, first : first + step][on] for part in drawn)))
+            return family.centre[:, None] + unknown[: scores.units], effect
+
+        passes = range(0, draws, step)
+        for first, (capability, effect) in zip(passes, in_parallel(on_drawn_curves, passes), strict=True):
             columns, count = slice(first * per_draw, (first + step) * per_draw), effect.shape[1] * per_draw
             shift = effect_root @ stream.standard_normal((len(effect), count))
             effects[:, columns] = effect.repeat(per_draw, axis=1) + shift

@@ -58,7 +58,17 @@ class _BlasLimit:
 one_blas_thread = _BlasLimit().held
 
 
+_worker = threading.local()
+
+
 def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """`work` on each item, in order. Each item must carry its own random stream."""
-    with one_blas_thread(), ThreadPoolExecutor(thread_count()) as pool:
+    """`work` on each item, in order. Each item must carry its own random stream.
+
+    Inside another such call the cores are taken already, so the items run in turn.
+    """
+    if hasattr(_worker, "is_busy"):
+        yield from map(work, items)
+        return
+    pool = ThreadPoolExecutor(thread_count(), initializer=setattr, initargs=(_worker, "is_busy", True))
+    with one_blas_thread(), pool:
         yield from pool.map(work, items)

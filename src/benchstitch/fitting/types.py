@@ -6,10 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from benchstitch.arrays import Floats, Ints
 from benchstitch.columns import Record
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 SCORE_CLIP = 0.001
 # A result whose reported standard error is this large counts half: real scores scatter as much about their curves.

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from benchstitch.fitting.types import Ints, Scores
+from benchstitch.arrays import Ints
+from benchstitch.fitting.types import Scores
 from benchstitch.notes import Note, Remedy, warning
 from benchstitch.pipeline.pooling import Pooled
 from benchstitch.ranking.selection import MIN_BENCHMARKS, UNLINKED

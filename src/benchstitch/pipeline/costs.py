@@ -4,16 +4,17 @@ import numpy as np
 import pandas as pd
 
 from benchstitch import lazy
+from benchstitch.arrays import Floats
 from benchstitch.columns import conform
 from benchstitch.effort import RUNGS
 from benchstitch.fitting.costs import CostPosterior, Runs, indicators, reach
-from benchstitch.fitting.types import Floats
 from benchstitch.numbering import linked_groups
 from benchstitch.pipeline.shrinking import rung_design
 from benchstitch.ranking.selection import COUNTED, NO_CURVE, SUPERSEDED
 from benchstitch.ranking.variants import listed_ids
 from benchstitch.schema import Costed
 from benchstitch.sources.reasons import NOT_IN_INDEX
+from benchstitch.tables import among
 
 USUAL_REFERENCE = "GPT-5 (high)"
 # Priors, in logarithms. A benchmark's own level is left free, so that its unit cannot matter.
@@ -33,7 +34,7 @@ def recorded_costs(results: pd.DataFrame, versions: pd.DataFrame, variants: pd.D
     best = rows.sort_values(["counts", "own_id", "raw", "cost"], ascending=False).drop_duplicates(
         ["variant", "benchmark"]
     )
-    best = best[(best["cost"] > 0) & np.isfinite(best["cost"]) & best["variant"].isin(variants["variant"])]
+    best = best[(best["cost"] > 0) & np.isfinite(best["cost"]) & among(best["variant"], variants["variant"])]
     return pd.DataFrame(best, columns=["variant", "benchmark", "cost"]).sort_values(
         ["variant", "benchmark"], ignore_index=True
     )
@@ -92,7 +93,7 @@ class StitchedCosts:
 
     def in_dollars(self, rows: pd.DataFrame) -> pd.DataFrame:
         """`cost`, `cost_low` and `cost_high` of a new run of each `variant` on its `benchmark`, if the fit has both."""
-        rows = rows[rows["variant"].isin(self.variants.index) & rows["benchmark"].isin(self._typical.index)]
+        rows = rows[among(rows["variant"], self.variants.index) & rows["benchmark"].isin(self._typical.index)]
         mean, half_width = self._posterior.predict(self._runs(rows))
         return _with_ends(mean + self._typical[rows["benchmark"]].to_numpy(), half_width, rows.index)
 

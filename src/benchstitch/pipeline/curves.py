@@ -27,13 +27,16 @@ class CurveFit(FittedScale):
 
 def _benchmark_table(tables: Tables, rows: pd.DataFrame, pooled: Pooled, sigma: np.ndarray) -> pd.DataFrame:
     scores, fitted, names = pooled.numbered.scores, pooled.fit.estimate, pooled.numbered.benchmarks
-    capability = pd.Series(fitted.capability[scores.unit], names[scores.benchmark]).groupby(level=0)
+    capability = pd.Series(fitted.capability[scores.unit]).groupby(scores.benchmark)
+    raw = rows["raw"].groupby(rows["benchmark"])
     return assemble(
         Benchmark,
         tables.benchmarks.set_index("benchmark", drop=False).loc[names],
         pd.DataFrame({"difficulty": fitted.difficulty, "slope": fitted.slope, "sigma": sigma}, names),
-        pd.DataFrame({"models": capability.size(), "eci_min": capability.min(), "eci_max": capability.max()}),
-        rows.groupby("benchmark").agg(raw_min=("raw", "min"), raw_max=("raw", "max")).loc[names],
+        pd.DataFrame({"models": capability.size(), "eci_min": capability.min(), "eci_max": capability.max()}).set_axis(
+            names
+        ),
+        pd.DataFrame({"raw_min": raw.min(), "raw_max": raw.max()}).loc[names],
     )
 
 

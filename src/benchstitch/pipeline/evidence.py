@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from benchstitch.arrays import Ints
 from benchstitch.fitting.curves import predict
 from benchstitch.fitting.placing import place, place_without_each
-from benchstitch.fitting.types import Ints
 from benchstitch.pipeline.scoring import Scored
 from benchstitch.ranking.variants import LADDER_ORDER
 from benchstitch.snapshot import FittedScale

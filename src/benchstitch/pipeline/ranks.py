@@ -1,12 +1,14 @@
 """The third stage: the ranks of each board."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import get_args
 
+import numpy as np
 import pandas as pd
 
 from benchstitch.columns import assemble, conform
+from benchstitch.fitting.threads import in_parallel
 from benchstitch.pipeline.sampling import Samples
 from benchstitch.pipeline.subsets import general_scores, score_subset
 from benchstitch.progress import SILENT, Progress
@@ -18,35 +20,52 @@ from benchstitch.settings import Coverage, Estimate
 from benchstitch.snapshot import GENERAL, SnapshotData, coverage_suffix, estimate_column
 
 
-def variant_ranks(
-    rows: pd.DataFrame, samples: Samples, coverage: Coverage = "plain", estimate: Estimate = "own"
-) -> pd.DataFrame:
-    """The ranks among the ranked representatives, then among every ranked variant."""
-    ranked, representative = (rows[name + coverage_suffix(coverage)] for name in ("ranked", "representative"))
-    return pd.concat(
-        rank_table(rows.loc[members, estimate_column(estimate)], samples[members.to_numpy()]).assign(
-            variant=rows["variant"], every_variant=every_variant, coverage=coverage, estimate=estimate
-        )
-        for every_variant, members in ((False, ranked & representative), (True, ranked))
-    )
+class Ranker:
+    """Ranks one set of scores. Boards often have the same members, and are then ranked once."""
 
+    def __init__(self, rows: pd.DataFrame, samples: Samples, estimate: Estimate) -> None:
+        self.rows, self.samples, self.estimate = rows, samples, estimate
+        self._tables: dict[bytes, pd.DataFrame] = {}
 
-def _general_ranks(variants: pd.DataFrame, samples: Mapping[Estimate, Samples]) -> Iterator[pd.DataFrame]:
-    for coverage in get_args(Coverage):
-        for estimate, paired in samples.items():
-            yield variant_ranks(variants, paired, coverage, estimate).assign(domain=GENERAL)
+    def _among(self, members: np.ndarray) -> pd.DataFrame:
+        if (key := members.tobytes()) not in self._tables:
+            self._tables[key] = rank_table(
+                self.rows.loc[members, estimate_column(self.estimate)], self.samples[members]
+            )
+        return self._tables[key]
+
+    def ranks(self, *coverages: Coverage) -> pd.DataFrame:
+        """Under each rule: the ranks among the ranked representatives, then among every ranked variant."""
+        tables = []
+        for coverage in coverages:
+            ranked, representative = (
+                self.rows[name + coverage_suffix(coverage)] for name in ("ranked", "representative")
+            )
+            for every_variant, members in ((False, ranked & representative), (True, ranked)):
+                table = self._among(members.to_numpy()).assign(variant=self.rows["variant"])
+                tables.append(table.assign(every_variant=every_variant, coverage=coverage, estimate=self.estimate))
+        return pd.concat(tables)
 
 
 def rank(data: SnapshotData, samples: Mapping[Estimate, Samples], progress: Progress = SILENT) -> SnapshotData:
     """`data` with its `ranks`, and with the `domains` of every tag that lists anyone."""
     members = {tag: names for tag, names in tag_benchmarks(data.benchmarks).items() if len(names) >= LISTED}
-    domains, ranks = [conform(pd.DataFrame(), DomainScore)], list(_general_ranks(data.variants, samples))
     general = general_scores(data) if members else None
-    for done, (tag, names) in enumerate(members.items(), 1):
-        if scored := score_subset(data, names, general):
-            domains.append(assemble(DomainScore, scored.table.assign(domain=tag)))
-            for estimate, paired in scored.samples.items():
-                ranks.append(variant_ranks(scored.table, paired, estimate=estimate).assign(domain=tag))
+
+    def general_ranks(estimate: Estimate) -> pd.DataFrame:
+        return Ranker(data.variants, samples[estimate], estimate).ranks(*get_args(Coverage)).assign(domain=GENERAL)
+
+    def domain_board(tag: str) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
+        if not (scored := score_subset(data, members[tag], general)):
+            return [], []
+        ranks = [Ranker(scored.table, paired, estimate).ranks("plain") for estimate, paired in scored.samples.items()]
+        return [assemble(DomainScore, scored.table.assign(domain=tag))], [each.assign(domain=tag) for each in ranks]
+
+    domains = [conform(pd.DataFrame(), DomainScore)]
+    ranks = [pd.concat(in_parallel(general_ranks, list(samples))).sort_values("coverage", kind="stable")]
+    for done, (its_scores, its_ranks) in enumerate(in_parallel(domain_board, list(members)), 1):
+        domains += its_scores
+        ranks += its_ranks
         progress.step("Ranking domains", done, len(members))
     return replace(
         data,

@@ -1,16 +1,17 @@
 """Least-squares refits of the pooled table with some of its rows hidden."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
+from benchstitch.arrays import Floats, Ints
 from benchstitch.errors import FitError
-from benchstitch.fitting.least_squares import solve
+from benchstitch.fitting.least_squares import Solution, solve
 from benchstitch.fitting.noise import fitted_scores
 from benchstitch.fitting.threads import in_parallel
-from benchstitch.fitting.types import Floats, Parameters
+from benchstitch.fitting.types import Parameters, Scores
 from benchstitch.numbering import Numbered
 from benchstitch.pipeline.pooling import least_squares_problem
 from benchstitch.snapshot import Summary
@@ -18,27 +19,41 @@ from benchstitch.snapshot import Summary
 FOLDS = 10
 
 
-def refit(numbered: Numbered, kept: NDArray[np.bool_], summary: Summary) -> Parameters:
-    """The fit to the kept rows, on the snapshot's scale. NaN for whatever they cannot place."""
-    scores = numbered.scores
-    units, unit = np.unique(scores.unit[kept], return_inverse=True)
-    benchmarks, benchmark = np.unique(scores.benchmark[kept], return_inverse=True)
-    rest = replace(scores.select(kept), unit=unit, benchmark=benchmark, units=len(units), benchmarks=len(benchmarks))
+def _renumbered(numbers: Ints) -> tuple[Ints, Ints]:
+    """`np.unique` with its inverse, without the sort."""
+    is_present = np.bincount(numbers) > 0
+    return np.flatnonzero(is_present), (np.cumsum(is_present) - 1)[numbers]
+
+
+def refit(numbered: Numbered, kept: NDArray[np.bool_], summary: Summary, whole: Solution | None = None) -> Parameters:
+    """The fit to the kept rows, on the snapshot's scale. NaN for whatever they cannot place.
+
+    It starts from the fit of the `whole` table, if that is given.
+    """
+    scores, start = numbered.scores, None
+    (units, unit), (benchmarks, benchmark) = _renumbered(scores.unit[kept]), _renumbered(scores.benchmark[kept])
+    rest = Scores(unit, benchmark, scores.score[kept], len(units), len(benchmarks), scores.error[kept])
     named = Numbered(rest, numbered.units[units], numbered.benchmarks[benchmarks], numbered.rows[kept])
     fitted = Parameters(*(np.full(size, np.nan) for size in (scores.units, scores.benchmarks, scores.benchmarks)))
-    if all(name in named.units for name, _ in summary.scale.anchors):
-        try:
-            found = solve(least_squares_problem(named, summary.scale.anchors, from_epoch=summary.from_epoch)).published
-        except FitError:
-            return fitted
+    if not (len(units) and all(name in named.units for name, _ in summary.scale.anchors)):
+        return fitted
+    problem = least_squares_problem(named, summary.scale.anchors, from_epoch=summary.from_epoch)
+    # With another slope pinned, the whole table's fit is in other units.
+    if whole and benchmarks[problem.pinned] == whole.problem.pinned:
+        start = whole.theta[np.r_[(2 * benchmarks[:, None] + [0, 1]).ravel(), 2 * scores.benchmarks + units]]
+    with suppress(FitError):
+        found = solve(problem, start).published
         fitted.capability[units] = found.capability
         fitted.difficulty[benchmarks], fitted.slope[benchmarks] = found.difficulty, found.slope
     return fitted
 
 
-def without_each_benchmark(numbered: Numbered, summary: Summary) -> list[Parameters]:
+def without_each_benchmark(numbered: Numbered, summary: Summary) -> tuple[Parameters, list[Parameters]]:
+    """The least-squares fit of every benchmark, and the fit without each."""
     on = numbered.scores.benchmark
-    return list(in_parallel(lambda left: refit(numbered, on != left, summary), range(len(numbered.benchmarks))))
+    whole = solve(least_squares_problem(numbered, summary.scale.anchors, from_epoch=summary.from_epoch))
+    without = in_parallel(lambda left: refit(numbered, on != left, summary, whole), range(len(numbered.benchmarks)))
+    return whole.published, list(without)
 
 
 def cross_fit(numbered: Numbered, summary: Summary, seed: int) -> Iterator[tuple[NDArray[np.bool_], Parameters]]:

@@ -8,13 +8,13 @@ from benchstitch.snapshot import Summary
 
 Samples = NDArray[np.float32]  # (units, draws × samples for each), a draw's samples side by side
 
-SAMPLES_PER_DRAW = 10
-# Past this many units, one sample a draw.
-MANY_UNITS = 10_000
+MOST_SAMPLES_PER_DRAW = 10
+# The work grows with samples × results, so a large table takes fewer samples, down to one for each draw.
+SAMPLED_RESULTS_PER_DRAW = 60_000
 
 
-def samples_per_draw(units: int) -> int:
-    return 1 if units > MANY_UNITS else SAMPLES_PER_DRAW
+def samples_per_draw(results: int) -> int:
+    return min(max(SAMPLED_RESULTS_PER_DRAW // results, 1), MOST_SAMPLES_PER_DRAW)
 
 
 def one_a_draw(samples: NDArray[np.floating], summary: Summary) -> NDArray[np.floating]:

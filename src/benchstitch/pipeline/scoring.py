@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from benchstitch.arrays import Floats
 from benchstitch.fitting.placing import place, sample
-from benchstitch.fitting.types import SCORE_CLIP, Floats, Scores
+from benchstitch.fitting.types import SCORE_CLIP, Scores
 from benchstitch.intervals import interval
 from benchstitch.numbering import Numbered, number
 from benchstitch.pipeline.sampling import Samples, samples_per_draw
@@ -51,7 +52,7 @@ def score_units(rows: pd.DataFrame, unit: str, fitted_scale: FittedScale, per_dr
     scores, first = numbered.scores, numbered.scores.starts[:-1]
     eci = place(scores, curves.difficulty, curves.slope, curves.limits)
     noise = fitted_scale.noise if summary.settings.intervals == "noise" else None
-    samples = sample(scores, eci, curves, noise, per_draw or samples_per_draw(scores.units), summary.settings.seed)
+    samples = sample(scores, eci, curves, noise, per_draw or samples_per_draw(len(rows)), summary.settings.seed)
     low, high = interval(eci, samples)
 
     at_floor, at_ceiling = scores.score <= SCORE_CLIP, scores.score >= 1 - SCORE_CLIP

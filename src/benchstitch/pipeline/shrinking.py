@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from benchstitch.arrays import Floats
 from benchstitch.effort import NO_SETTING, RUNGS
 from benchstitch.fitting.shrinkage import Family, Posterior, Variances, shrink
-from benchstitch.fitting.types import Floats, Scores
+from benchstitch.fitting.types import Scores
 from benchstitch.intervals import interval
 from benchstitch.pipeline.sampling import Samples
 from benchstitch.pipeline.scoring import Scored, shrunk_columns

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from benchstitch.arrays import Floats
 from benchstitch.fitting.deviations import General, deviations
-from benchstitch.fitting.types import Floats, Scores
+from benchstitch.fitting.types import Scores
 from benchstitch.intervals import interval
 from benchstitch.numbering import number
 from benchstitch.pipeline.sampling import Samples, one_a_draw, samples_per_draw
@@ -87,15 +88,15 @@ def _shrunk(data: SnapshotData, own: Scored, general: General) -> tuple[pd.DataF
     position = pd.Index(data.variants["variant"]).get_indexer(own.numbered.units)
     scores = own.numbered.scores
     stream = np.random.default_rng([data.summary.settings.seed, 8, *np.unique(scores.benchmark)])
-    by_model = deviations(general, replace(scores, unit=position[scores.unit], units=len(general.model)), stream)
-    deviation, drawn = (each[general.model[position]] for each in by_model)
-    keeps_own = keeps_own_score(data.variants, data.variants["bound"])[position]
-    samples = np.where(keeps_own[:, None], one_a_draw(own.samples, data.summary), general.samples[position] + drawn)
-    table = shrunk_columns(own, general.capability[position] + deviation, samples, keeps_own, data)
-    profile = np.where(keeps_own, np.nan, [deviation, *interval(deviation, drawn)])
-    return table.assign(deviation=profile[0], deviation_low=profile[1], deviation_high=profile[2]), samples.astype(
-        np.float32
-    )
+    among_all = replace(scores, unit=position[scores.unit], units=len(general.model))
+    deviation, drawn = deviations(general, among_all, stream)
+    model, keeps_own = general.model[position], keeps_own_score(data.variants, data.variants["bound"])[position]
+    samples = general.samples[position].astype(np.float32)
+    samples += drawn.astype(np.float32)[model]
+    samples[keeps_own] = one_a_draw(own.samples, data.summary)[keeps_own]
+    table = shrunk_columns(own, general.capability[position] + deviation[model], samples, keeps_own, data)
+    profile = np.where(keeps_own, np.nan, np.array([deviation, *interval(deviation, drawn)])[:, model])
+    return table.assign(deviation=profile[0], deviation_low=profile[1], deviation_high=profile[2]), samples
 
 
 def score_subset(
@@ -103,7 +104,7 @@ def score_subset(
 ) -> SubsetScores | None:
     """The variants on these benchmarks. Given their `general` scores they are shrunk too, and one result lists them."""
     rows, size = subset_rows(data, "variant", benchmarks), len(benchmarks)
-    own = _score(rows, "variant", size, 1 if general else LISTED, data, samples_per_draw(len(data.variants)))
+    own = _score(rows, "variant", size, 1 if general else LISTED, data, samples_per_draw(len(data.variant_results)))
     if own is None:
         return None
     table = own.table

@@ -15,6 +15,7 @@ from benchstitch.ranking.selection import COUNTED, select_for_variants
 from benchstitch.ranking.variants import describe_models, describe_variants, joined, variant_ids
 from benchstitch.schema import Version
 from benchstitch.settings import Estimate
+from benchstitch.tables import among
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class ScoredVariants:
 
 def _versions(fit: CurveFit) -> pd.DataFrame:
     """The versions that have a usable result, each with its variant."""
-    versions = fit.tables.versions[fit.tables.versions["version"].isin(fit.rows["version"])]
+    versions = fit.tables.versions[among(fit.tables.versions["version"], fit.rows["version"])]
     variants = versions["model"] if fit.summary.already_pooled else variant_ids(versions)
     return assemble(Version, versions, variants.to_frame("variant"))
 

@@ -16,7 +16,7 @@ from benchstitch.pipeline.pooling import Anchors, TooFewModelsError, usable_rows
 from benchstitch.progress import Progress
 from benchstitch.ranking.selection import LEFT_OUT, NOT_YET_RELEASED
 from benchstitch.settings import Settings
-from benchstitch.tables import Tables
+from benchstitch.tables import Tables, among
 
 ANCHOR_CANDIDATES = 100
 
@@ -30,7 +30,7 @@ def _narrowed(tables: Tables, settings: Settings) -> Tables:
     benchmarks = benchmarks[~benchmarks["benchmark"].isin(settings.without)]
     usable = results["reason"] == ""
     reason = results["reason"].mask(usable & results["benchmark"].isin(settings.without), LEFT_OUT)
-    reason = reason.mask(usable & ~results["version"].isin(versions["version"]), NOT_YET_RELEASED)
+    reason = reason.mask(usable & ~among(results["version"], versions["version"]), NOT_YET_RELEASED)
     newer = benchmarks["superseded_by"].mask(benchmarks["superseded_by"].isin(settings.without), "")
     return replace(
         tables,

@@ -1,8 +1,9 @@
 """Which results count for a model or a variant, and why each of the others does not."""
 
+import numpy as np
 import pandas as pd
 
-from benchstitch.tables import merit
+from benchstitch.tables import among, merit
 
 USED = "used"
 BORROWED = "borrowed"
@@ -20,23 +21,27 @@ LEFT_OUT = "benchmark left out of the what-if"
 MIN_BENCHMARKS = 4
 
 
-def _among(units: pd.Series, keys: pd.Series, held_units: pd.Series, held_keys: pd.Series) -> pd.Series:
+def _pairs_among(units: pd.Series, keys: pd.Series, held_units: pd.Series, held_keys: pd.Series) -> np.ndarray:
     """Whether each (unit, key) pair is one of the held pairs."""
-    held = pd.MultiIndex.from_arrays([held_units, held_keys])
-    return pd.Series(pd.MultiIndex.from_arrays([units, keys]).isin(held), index=units.index)
+    held = set(zip(held_units.tolist(), held_keys.tolist(), strict=True))
+    return np.array([pair in held for pair in zip(units.tolist(), keys.tolist(), strict=True)], bool)
 
 
 def select_best(rows: pd.DataFrame, unit: str, benchmarks: pd.DataFrame) -> pd.Series:
     """USED for each unit's best result on its newest edition of a benchmark, else the reason."""
-    merits = merit(rows["raw"], rows["benchmark"], benchmarks)
-    ordered = rows.assign(merit=merits).sort_values("merit", ascending=False, kind="stable")
-    use = pd.Series(USED, index=rows.index, dtype="str")
-    use[ordered.duplicated([unit, "benchmark"]).reindex(rows.index)] = NOT_BEST
-    newer = benchmarks.loc[benchmarks["superseded_by"] != ""].set_index("benchmark")["superseded_by"]
-    old, new = rows[rows["benchmark"].isin(newer.index)], rows[rows["benchmark"].isin(newer)]
-    replaced = _among(old[unit], old["benchmark"].map(newer), new[unit], new["benchmark"])
-    use[old.index[replaced]] = SUPERSEDED
-    return use
+    (on, names), owner = pd.factorize(rows["benchmark"]), pd.factorize(rows[unit])[0]
+    # A number for each unit and benchmark. The spare one for each unit stands for an edition that nobody ran.
+    first_cell = owner * (len(names) + 1) + 1
+    cell, order = (
+        first_cell + on,
+        np.argsort(-merit(rows["raw"], rows["benchmark"], benchmarks).to_numpy(), kind="stable"),
+    )
+    is_beaten = np.ones(len(rows), bool)
+    is_beaten[order[np.unique(cell[order], return_index=True)[1]]] = False
+    newer = dict(zip(benchmarks["benchmark"].tolist(), benchmarks["superseded_by"].tolist(), strict=True))
+    successor = names.get_indexer(pd.Index([newer.get(name, "") for name in names.tolist()], dtype=names.dtype))
+    reason = np.where(np.isin(first_cell + successor[on], cell), 2, is_beaten)
+    return pd.Series(pd.array([USED, NOT_BEST, SUPERSEDED], dtype="str").take(reason), rows.index)
 
 
 def editions(benchmarks: pd.DataFrame) -> dict[str, str]:
@@ -67,10 +72,10 @@ def select_for_variants(
     use[(use == USED) & ~rows["benchmark"].isin(fitted)] = NO_CURVE
     used = rows[use == USED]
     receiver = receivers(variants, used["variant"].value_counts())
-    lent = used[used["variant"].isin(receiver.index)]
+    lent = used[among(used["variant"], receiver.index)]
     lent = lent.assign(variant=lent["variant"].map(receiver))
-    held, family = used[used["variant"].isin(receiver)], editions(benchmarks)
-    spare = _among(lent["variant"], lent["benchmark"].map(family), held["variant"], held["benchmark"].map(family))
+    held, family = used[among(used["variant"], receiver)], editions(benchmarks)
+    spare = _pairs_among(lent["variant"], lent["benchmark"].map(family), held["variant"], held["benchmark"].map(family))
     use[lent.index[spare]] = NOT_NEEDED
     use[lent.index[~spare]] = select_best(lent[~spare], "variant", benchmarks).replace(USED, BORROWED)
     return use, receiver

@@ -17,6 +17,7 @@ import pandas as pd
 
 from benchstitch.columns import columns_of, conform
 from benchstitch.errors import DamageError, NewerFormatError
+from benchstitch.fitting.threads import in_parallel
 from benchstitch.notes import Note, Remedy
 from benchstitch.schema import ARRAYS, TABLES
 from benchstitch.snapshot import GENERAL, SHRUNK_COLUMNS, Origin, SnapshotData, Summary
@@ -26,6 +27,8 @@ from benchstitch.tables import as_list
 FORMAT = 2
 MANIFEST, CHECKSUMS, SCORES = "manifest.json", "SHA256SUMS", "scores.json.gz"
 SCORE_COLUMNS = ["eci", "eci_low", "eci_high", "benchmarks", "rank"]
+# Past this, a table is compressed three times as fast, and about a fifth less well.
+LARGE_TABLE_BYTES = 5_000_000
 # What gzip, msgspec, NumPy and pandas raise when a file holds something other than it should.
 _MALFORMED = (OSError, EOFError, zlib.error, msgspec.DecodeError, ValueError, TypeError, KeyError)
 
@@ -51,7 +54,8 @@ def sha256(content: bytes) -> str:
 
 
 def _packed(value: object) -> bytes:
-    return gzip.compress(msgspec.json.encode(value), compresslevel=5, mtime=0)
+    content = msgspec.json.encode(value)
+    return gzip.compress(content, compresslevel=5 if len(content) < LARGE_TABLE_BYTES else 1, mtime=0)
 
 
 def encode_table(table: pd.DataFrame) -> dict[str, _Column]:
@@ -94,7 +98,8 @@ def _counts(data: SnapshotData) -> dict[str, int]:
 def encode(data: SnapshotData, origin: Origin) -> dict[str, bytes]:
     manifest = Manifest(FORMAT, data.summary, origin, _counts(data))
     files = {MANIFEST: msgspec.json.format(msgspec.json.encode(manifest, enc_hook=Note.to_dict))}
-    files |= {f"{name}.json.gz": _packed(encode_table(getattr(data, name))) for name in TABLES}
+    packed = in_parallel(lambda name: _packed(encode_table(getattr(data, name))), list(TABLES))
+    files |= {f"{name}.json.gz": content for name, content in zip(TABLES, packed, strict=True)}
     files[SCORES] = _packed(_scores(partial(getattr, data)))
     for name in ARRAYS:
         buffer = io.BytesIO()

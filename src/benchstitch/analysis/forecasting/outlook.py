@@ -9,9 +9,9 @@ import pandas as pd
 from benchstitch import lazy
 from benchstitch.analysis.forecasting.pace import pace_at
 from benchstitch.analysis.forecasting.standpoint import Standpoint
+from benchstitch.arrays import Floats
 from benchstitch.fitting.curves import capability_for, predict
 from benchstitch.fitting.noise import fitted_scores
-from benchstitch.fitting.types import Floats
 from benchstitch.intervals import INTERVAL, interval
 from benchstitch.tables import DAYS_PER_YEAR, to_fraction, upwards
 
@@ -53,7 +53,7 @@ class Outlook:
         """Samples of the error in today's level, which more results will correct."""
         at = self.standpoint
         scores, holder = at.pooled.scores, at.records["model"].iloc[-1]
-        counts = at.pooled.benchmarks.isin(at.results["benchmark"])[scores.benchmark]
+        counts = at.pooled.benchmarks.isin(at.results["benchmark"].unique())[scores.benchmark]
         on = scores.benchmark[counts & (at.pooled.units[scores.unit] == holder)]
         expected = predict(np.array(self.level), at.fitted.difficulty[on], at.fitted.slope[on])
         information = at.noise.information(expected, at.fitted.slope[on], on).sum()

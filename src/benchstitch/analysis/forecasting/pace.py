@@ -8,8 +8,8 @@ import pandas as pd
 from benchstitch import lazy
 from benchstitch.analysis.forecasting.standpoint import Standpoint
 from benchstitch.analysis.frontier import past_the_opening
+from benchstitch.arrays import Floats
 from benchstitch.errors import DataError
-from benchstitch.fitting.types import Floats
 from benchstitch.notes import Remedy
 from benchstitch.tables import DAYS_PER_YEAR
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchstitch.analysis.forecasting.outlook import Range
-from benchstitch.fitting.types import Floats
+from benchstitch.arrays import Floats
 
 STEP_DAYS = 7
 

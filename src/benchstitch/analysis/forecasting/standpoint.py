@@ -16,7 +16,7 @@ from benchstitch.pipeline.linking import linked_fit
 from benchstitch.ranking.coverage import LISTED
 from benchstitch.ranking.selection import USED, select_best
 from benchstitch.snapshot import SnapshotData
-from benchstitch.tables import fractions, upwards
+from benchstitch.tables import among, fractions, upwards
 
 # Near the frontier is within these points of ECI; on another scale, within a like share of the models' spread.
 NEAR_ECI, NEAR = 3.0, 0.15
@@ -106,7 +106,7 @@ class Timeline:
 
     def _on_domain(self, rows: pd.DataFrame, pooled: Numbered, fitted: Parameters) -> pd.Series:
         domain = pooled.benchmarks.intersection(list(self.domain or ()))
-        rows = rows[rows["benchmark"].isin(domain) & rows["model"].isin(pooled.units)]
+        rows = rows[rows["benchmark"].isin(domain) & among(rows["model"], pooled.units)]
         rows = rows[select_best(rows, "model", self.data.benchmarks) == USED]
         enough = rows.groupby("model")["model"].transform("size") >= min(LISTED, len(domain))
         placed = number(rows[enough], "model", pooled.benchmarks)
@@ -123,7 +123,7 @@ class Timeline:
         noise: Noise,
     ) -> Standpoint:
         for column, kept in (("model", self.members), ("benchmark", self.domain)):
-            rows = rows if kept is None else rows[rows[column].isin(kept)]
+            rows = rows if kept is None else rows[among(rows[column], kept)]
         benchmarks = self.data.benchmarks.set_index("benchmark", drop=False).loc[pooled.benchmarks]
         near = NEAR_ECI if self.data.summary.scale.name == "ECI" else NEAR * float(fitted.capability.std())
         return Standpoint(day, models, rows, benchmarks.reset_index(drop=True), pooled, fitted, noise, near)

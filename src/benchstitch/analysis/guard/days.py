@@ -13,7 +13,7 @@ from benchstitch.pipeline.curves import fit_curves
 from benchstitch.pipeline.pooling import usable_rows
 from benchstitch.settings import Settings
 from benchstitch.snapshot import ScaleFacts
-from benchstitch.tables import Tables
+from benchstitch.tables import Tables, among
 
 PAIR = ["benchmark", "version"]
 # A chance level or a ceiling may be revised by this much without counting as an edit of the scores.
@@ -67,7 +67,7 @@ class Day:
 
 def _renames(old: pd.DataFrame, new: pd.DataFrame, named: str, other: str) -> dict[str, str]:
     """Each new name whose results are mostly those of a name that has gone, with that name."""
-    gone, came = old[~old[named].isin(new[named])], new[~new[named].isin(old[named])]
+    gone, came = old[~among(old[named], new[named])], new[~among(new[named], old[named])]
     keys = [other, "raw"]
     matches = gone[[named, *keys]].merge(came[[named, *keys]], on=keys, suffixes=("_old", "_new"))
     counts = matches.groupby([f"{named}_old", f"{named}_new"]).size().sort_values(ascending=False, kind="stable")
@@ -112,8 +112,8 @@ class Days:
     def versions(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Each day's account of the versions that had a result and are still listed."""
         old, new = self.old.tables.versions, self.as_before(self.new.tables.versions)
-        old = old[old["version"].isin(self.old.rows["version"]) & old["version"].isin(new["version"])]
-        return old, new[new["version"].isin(old["version"])]
+        old = old[among(old["version"], self.old.rows["version"]) & among(old["version"], new["version"])]
+        return old, new[among(new["version"], old["version"])]
 
     @cached_property
     def unrevised(self) -> Day:

@@ -5,7 +5,7 @@ import pandas as pd
 from benchstitch.analysis.guard.days import Day
 from benchstitch.sources import reasons
 from benchstitch.sources.epoch.zip import MODEL_METADATA, EpochTables
-from benchstitch.tables import fractions, out_of_range
+from benchstitch.tables import among, fractions, out_of_range
 
 # Epoch's own files disagree by up to 38 days, as a preview and its release do.
 DAYS_APART = 60
@@ -16,7 +16,7 @@ FEWEST_RESULTS = 5
 
 def _dates(tables: EpochTables) -> dict[str, str]:
     counts = tables.results["reason"].isin(["", reasons.BEFORE_2023])
-    versions = tables.versions[tables.versions["version"].isin(tables.results["version"][counts])]
+    versions = tables.versions[among(tables.versions["version"], tables.results["version"][counts])]
     both = versions.merge(tables.stated_dates, on="version", suffixes=("", "_stated"))
     both["apart"] = (both["date"] - both["date_stated"]).abs()
     nearest = both.sort_values("apart", kind="stable").drop_duplicates("version")
@@ -34,7 +34,7 @@ def _units(day: Day) -> dict[str, str]:
     shares = fractions(day.rows, benchmarks).groupby(day.rows["benchmark"]).agg(["max", "size"])
     floor = benchmarks.set_index("benchmark")["chance"][shares.index].clip(lower=SLIPPED_BEST)
     too_small = (shares["size"] >= FEWEST_RESULTS) & (shares["max"] > 0) & (shares["max"] <= floor)
-    too_large = shares.index.isin(out_of_range(day.rows, benchmarks)["benchmark"])
+    too_large = shares.index.isin(out_of_range(day.rows, benchmarks)["benchmark"].unique())
     return {
         str(name): f"the unit seems to have slipped on {name}, whose best result is {best:.2%} of full marks"
         for name, best in shares["max"][too_small | too_large].items()

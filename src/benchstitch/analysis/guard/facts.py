@@ -8,6 +8,7 @@ from benchstitch.analysis.fact_changes import described, fact_changes, successor
 from benchstitch.analysis.frontier import sets_record
 from benchstitch.analysis.guard.days import Day, Days
 from benchstitch.ranking.variants import describe_models
+from benchstitch.tables import among
 from benchstitch.wording import counted, listing
 
 # Many models are more than this number, and more than this share of them.
@@ -21,7 +22,7 @@ def regrouped(days: Days) -> pd.DataFrame:
     both = old.merge(new[["version", "model"]], on="version", suffixes=("", "_new"))
     split = both.groupby("model")["model_new"].transform("nunique") > 1
     merged = both.groupby("model_new")["model"].transform("nunique") > 1
-    taken = both["model_new"].isin(both["model"])
+    taken = among(both["model_new"], both["model"])
     return both[(split | merged | taken) & (both["model"] != both["model_new"])]
 
 
@@ -45,7 +46,7 @@ def _record_holders(day: Day) -> set[str]:
     if day.fit is None:
         return set()
     versions = day.tables.versions
-    facts = describe_models(versions[versions["version"].isin(day.rows["version"])])
+    facts = describe_models(versions[among(versions["version"], day.rows["version"])])
     models = facts.assign(eci=day.fit.eci).dropna(subset=["eci", "date"])
     models = models.sort_values(["date", "eci"], ascending=[True, False])
     fields = [models, *(models[models["weights"] == side] for side in ("open", "closed"))]
@@ -75,7 +76,7 @@ def changed_facts(days: Days) -> Iterator[str]:
 def unlisted_record_holders(days: Days) -> Iterator[str]:
     """A model may be withdrawn. One whose results remain while its description goes has only been lost."""
     results, versions = days.new.tables.results, days.new.tables.versions
-    stranded = days.old.rows["version"].isin(set(results["version"]) - set(versions["version"]))
+    stranded = among(days.old.rows["version"], set(results["version"]) - set(versions["version"]))
     models = set(days.old.rows["model"][stranded]) - set(days.old.rows["model"][~stranded])
     if models and (lost := sorted(models & _record_holders(days.old))):
         yield f"the record holder {listing(lost, 3)} still has results, but is no longer among the listed models"

@@ -10,7 +10,7 @@ from benchstitch.analysis.fact_changes import successors
 from benchstitch.analysis.guard.days import PAIR, Day, Days, PointFit
 from benchstitch.analysis.guard.facts import regrouped, regrouping
 from benchstitch.fitting.types import UNANCHORED_SD
-from benchstitch.tables import EPOCH_PINNED_BENCHMARK
+from benchstitch.tables import EPOCH_PINNED_BENCHMARK, among
 from benchstitch.wording import counted, listing
 
 # In points of ECI, or of an index whose standard deviation is 15.
@@ -37,8 +37,8 @@ def _edits_alone(days: Days, anchors: list[str]) -> Day:
     day, old = days.unrevised, days.old.best
     rows = days.as_before(day.rows)
     held = pd.MultiIndex.from_frame(rows[PAIR]).isin(pd.MultiIndex.from_frame(old[PAIR]))
-    joins_anchor = rows["model"].isin(anchors) & ~rows["version"].isin(old["version"])
-    kept = held | (joins_anchor & rows["benchmark"].isin(old["benchmark"]))
+    joins_anchor = rows["model"].isin(anchors) & ~among(rows["version"], old["version"])
+    kept = held | (joins_anchor & among(rows["benchmark"], old["benchmark"]))
     return day.with_tables(results=day.tables.results.loc[rows.index[kept]])
 
 
@@ -53,7 +53,7 @@ def _likeliest_cause(days: Days, anchors: list[str], furthest: str) -> str:
     if clause := regrouping(moved, set(moved["model"]) if results.empty else {furthest}):
         return clause
     rows = days.as_before(days.new.rows)
-    if len(joined := rows[rows["model"].isin(anchors) & ~rows["version"].isin(days.old.rows["version"])]):
+    if len(joined := rows[rows["model"].isin(anchors) & ~among(rows["version"], days.old.rows["version"])]):
         return f"{joined['version'].iloc[0]} is new in the group of the anchor {joined['model'].iloc[0]}"
     if results.empty:
         return "the benchmarks' editions or names changed"

@@ -4,19 +4,21 @@ Scores scatter as Beta variables, which is not the shape that our intervals assu
 """
 
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 import numpy as np
 import pandas as pd
 
 from benchstitch import lazy
-from benchstitch.analysis.validation.refitting import both_estimates, refit_curves, under_variant_ids
+from benchstitch.analysis.validation.refitting import Trial, both_estimates, refit_curves, under_variant_ids
+from benchstitch.arrays import Floats, Ints
 from benchstitch.fitting.curves import predict
 from benchstitch.fitting.draws import with_draws
 from benchstitch.fitting.least_squares import solve
 from benchstitch.fitting.noise import fitted_scores, measure_noise
-from benchstitch.fitting.types import Floats, Ints
 from benchstitch.intervals import interval
+from benchstitch.numbering import Numbered
 from benchstitch.pipeline.pooling import least_squares_problem
 from benchstitch.pipeline.sampling import Samples
 from benchstitch.pipeline.scoring import score_units
@@ -24,7 +26,7 @@ from benchstitch.pipeline.variants import score_variants
 from benchstitch.ranking.selection import COUNTED
 from benchstitch.settings import Resample
 from benchstitch.snapshot import SnapshotData, estimate_column
-from benchstitch.tables import to_fraction
+from benchstitch.tables import among, to_fraction
 
 DRAWS = 100
 SIDES: dict[str, Resample] = {"plain": "within-model", "ours": "calibrated"}
@@ -42,12 +44,17 @@ def _judged(side: str, truth: Floats, low: Floats, high: Floats) -> dict[str, np
     return {side: (low <= truth) & (truth <= high), f"{side}_width": high - low}
 
 
-def pooled_coverage(data: SnapshotData, stream: np.random.Generator, draws: int = DRAWS) -> pd.DataFrame:
+def pooled_coverage(data: SnapshotData, stream: np.random.Generator, draws: int = DRAWS) -> Trial:
     """One simulation of the pooled scores: for each model, whether each kind of interval holds its truth."""
-    scores, truth, summary = data.pooled.scores, data.fitted.capability, data.summary
-    luck, seed = data.noise.luck(scores, stream, 1)[0], int(stream.integers(2**32))
+    scores = data.pooled.scores
+    cell = data.noise.cells(scores.unit, scores.benchmark)
+    luck, seed = data.noise.luck(cell, stream, 1)[0].astype(float), int(stream.integers(2**32))
     score = _noisy(data, fitted_scores(scores, data.fitted), scores.benchmark, luck, scores.error, stream)
-    simulated = replace(data.pooled, scores=replace(scores, score=score))
+    return partial(_pooled_cases, data, replace(data.pooled, scores=replace(scores, score=score)), draws, seed)
+
+
+def _pooled_cases(data: SnapshotData, simulated: Numbered, draws: int, seed: int) -> pd.DataFrame:
+    truth, summary = data.fitted.capability, data.summary
     solution = solve(least_squares_problem(simulated, summary.scale.anchors, from_epoch=summary.from_epoch))
     noise, table = (
         measure_noise(simulated.scores, solution.published, data.noise.category),
@@ -118,19 +125,20 @@ def _cases(table: pd.DataFrame, by: str, samples: Samples, plain: Samples, on_bo
     return pd.concat(cases)
 
 
-def coverage(data: SnapshotData, stream: np.random.Generator, draws: int = DRAWS) -> pd.DataFrame:
+def coverage(data: SnapshotData, stream: np.random.Generator, draws: int = DRAWS) -> Trial:
     """One simulation of the variants: whether each interval holds its truth, under each `estimate`."""
-    results, truth = simulate_results(data, stream)
-    fit = refit_curves(
-        data, results, draws=draws, seed=int(stream.integers(2**32)), resample="calibrated", intervals="noise"
-    )
+    return partial(_variant_cases, data, *simulate_results(data, stream), draws, int(stream.integers(2**32)))
+
+
+def _variant_cases(data: SnapshotData, results: pd.DataFrame, truth: pd.Series, draws: int, seed: int) -> pd.DataFrame:
+    fit = refit_curves(data, results, draws=draws, seed=seed, resample="calibrated", intervals="noise")
     scored, resampling = score_variants(fit), msgspec.structs.replace(fit.summary.settings, intervals="resample")
     counted = scored.rows[scored.rows["variant_use"].isin(COUNTED)]
     plain = score_units(
         counted, "variant", replace(fit, summary=msgspec.structs.replace(fit.summary, settings=resampling))
     )
     table = both_estimates(scored).assign(truth=truth)
-    on_board = table.index.isin(data.variants.query("ranked and representative")["variant"])
+    on_board = among(table.index.to_series(), data.variants.query("ranked and representative")["variant"]).to_numpy()
     return pd.concat(
         _cases(table, estimate_column(estimate), samples, plain.samples, on_board).assign(estimate=estimate)
         for estimate, samples in scored.samples.items()

@@ -1,5 +1,7 @@
 """A snapshot's rows as a source again, so that a test can change them and refit everything."""
 
+from collections.abc import Callable
+
 import msgspec
 import pandas as pd
 
@@ -9,6 +11,9 @@ from benchstitch.pipeline.variants import ScoredVariants
 from benchstitch.schema import SourceBenchmark, SourceResult, SourceVersion
 from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import Tables
+
+# One repeat of a test, with its random choices made, so that repeats can run on any thread.
+Trial = Callable[[], pd.DataFrame]
 
 
 def usable_results(data: SnapshotData) -> pd.DataFrame:

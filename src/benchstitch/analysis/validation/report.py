@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -13,7 +14,9 @@ from benchstitch.analysis.answer import Answer
 from benchstitch.analysis.horizon import horizon_line
 from benchstitch.analysis.validation import forecasts, held_out, known_truth, splits, thinning
 from benchstitch.analysis.validation.costs import left_out_costs
+from benchstitch.analysis.validation.refitting import Trial
 from benchstitch.errors import DataError, FitError
+from benchstitch.fitting.threads import in_parallel
 from benchstitch.notes import Note, warning
 from benchstitch.progress import SILENT, Progress
 from benchstitch.settings import whole_number
@@ -84,15 +87,21 @@ class Repeats:
         self.count, self.progress = count, progress
         self.failed: Counter[str] = Counter()
 
-    def run(self, stage: str, once: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-        runs = [pd.DataFrame()]
-        for done in range(1, self.count + 1):
-            try:
-                runs.append(once())
-            except (DataError, FitError):
+    def run(self, stage: str, prepare: Callable[[], Trial]) -> pd.DataFrame:
+        runs = []
+        for done, outcome in enumerate(in_parallel(_attempt, [prepare() for _ in range(self.count)]), 1):
+            if outcome is None:
                 self.failed[stage] += 1
+            else:
+                runs.append(outcome)
             self.progress.step(stage, done, self.count)
-        return pd.concat(runs[1:] or runs)
+        return pd.concat(runs) if runs else pd.DataFrame()
+
+
+def _attempt(trial: Trial) -> pd.DataFrame | None:
+    with suppress(DataError, FitError):
+        return trial()
+    return None
 
 
 def _errors(test: str, groups: Mapping[str, pd.DataFrame], plain: str = "own") -> Iterator[Row]:

@@ -1,11 +1,13 @@
 """Real variants against themselves: do the scores from two parts of their results agree, within their intervals?"""
 
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 import numpy as np
 import pandas as pd
 
+from benchstitch.analysis.validation.refitting import Trial
 from benchstitch.analysis.validation.thinning import WELL_MEASURED
 from benchstitch.intervals import percentiles
 from benchstitch.pipeline.scoring import score_units
@@ -15,7 +17,7 @@ from benchstitch.snapshot import SnapshotData
 FEWEST_A_SIDE = 3
 
 
-def split(data: SnapshotData, stream: np.random.Generator, *, by_area: bool) -> pd.DataFrame:
+def split(data: SnapshotData, stream: np.random.Generator, *, by_area: bool) -> Trial:
     """One random split of each well-measured variant: half of its results, or of its categories, to each side."""
     rows = data.variant_results
     rows = rows[rows.groupby("variant")["score"].transform("size") >= WELL_MEASURED].sample(frac=1, random_state=stream)
@@ -25,6 +27,10 @@ def split(data: SnapshotData, stream: np.random.Generator, *, by_area: bool) -> 
     rows = rows.merge(parts.assign(side=parts.groupby("variant").cumcount() % 2))
     sizes = rows.groupby("variant")["side"]
     rows = rows[np.minimum(sizes.transform("sum"), sizes.transform("size") - sizes.transform("sum")) >= FEWEST_A_SIDE]
+    return partial(_agreement, data, rows)
+
+
+def _agreement(data: SnapshotData, rows: pd.DataFrame) -> pd.DataFrame:
     if rows.empty:
         return pd.DataFrame()
     rows = rows.assign(half=2 * rows.groupby("variant").ngroup() + rows["side"])

@@ -1,11 +1,18 @@
 """The thinning tests: hide most results of well-measured variants, and see how far each estimate strays."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from benchstitch.analysis.validation.refitting import both_estimates, refit_curves, under_variant_ids, usable_results
+from benchstitch.analysis.validation.refitting import (
+    Trial,
+    both_estimates,
+    refit_curves,
+    under_variant_ids,
+    usable_results,
+)
 from benchstitch.fitting.deviations import deviations
 from benchstitch.fitting.placing import place
 from benchstitch.numbering import number
@@ -15,6 +22,7 @@ from benchstitch.pipeline.variants import ScoredVariants, score_variants
 from benchstitch.ranking.selection import COUNTED
 from benchstitch.ranking.tags import tag_benchmarks
 from benchstitch.snapshot import SnapshotData
+from benchstitch.tables import among
 
 WELL_MEASURED = 8
 THINNED_SHARE = 0.1
@@ -38,9 +46,9 @@ def candidates(data: SnapshotData) -> pd.DataFrame:
 
 def _without(data: SnapshotData, hidden: pd.DataFrame) -> tuple[CurveFit, ScoredVariants]:
     """Everything refitted without these results. Their variants' runners-up go too, as they would stand in for them."""
-    usable, thinned = usable_results(data), data.variant_results["variant"].isin(hidden["variant"])
+    usable, thinned = usable_results(data), among(data.variant_results["variant"], hidden["variant"])
     kept = under_variant_ids(data, data.variant_results[thinned].drop(hidden.index))
-    fit = refit_curves(data, pd.concat([usable[~usable["variant"].isin(hidden["variant"])], kept]), draws=0)
+    fit = refit_curves(data, pd.concat([usable[~among(usable["variant"], hidden["variant"])], kept]), draws=0)
     return fit, score_variants(fit)
 
 
@@ -54,21 +62,22 @@ def _some(pool: pd.DataFrame, stream: np.random.Generator) -> pd.DataFrame:
     return pool.sample(max(round(THINNED_SHARE * len(pool)), 1), random_state=stream)
 
 
-def thin(data: SnapshotData, keep: int, stream: np.random.Generator) -> pd.DataFrame:
-    """One repeat: for each thinned variant, the error of both estimates against its hidden results."""
+def _shuffled_results(data: SnapshotData, variants: pd.Index, stream: np.random.Generator) -> pd.DataFrame:
+    return data.variant_results[among(data.variant_results["variant"], variants)].sample(frac=1, random_state=stream)
+
+
+def thin(data: SnapshotData, keep: int, stream: np.random.Generator) -> Trial:
+    """For each thinned variant, the error of both estimates against its hidden results."""
     chosen = _some(candidates(data), stream).set_index("variant")
-    theirs = data.variant_results[data.variant_results["variant"].isin(chosen.index)].sample(
-        frac=1, random_state=stream
-    )
-    hidden = theirs[theirs.groupby("variant").cumcount() >= keep]
+    theirs = _shuffled_results(data, chosen.index, stream)
+    return partial(_errors, data, chosen, theirs[theirs.groupby("variant").cumcount() >= keep])
+
+
+def _errors(data: SnapshotData, chosen: pd.DataFrame, hidden: pd.DataFrame) -> pd.DataFrame:
     fit, scored = _without(data, hidden)
-    errors = (
-        both_estimates(scored)
-        .query("bound_shrunk == ''")[["eci", "eci_shrunk"]]
-        .sub(_placed(hidden, fit), axis=0)
-        .dropna()
-    )
-    return errors.set_axis(["own", "shrunk"], axis=1).join(chosen[["has_siblings", "weak"]]).assign(kept=keep)
+    table = both_estimates(scored)
+    errors = table.loc[table["bound_shrunk"] == "", ["eci", "eci_shrunk"]].sub(_placed(hidden, fit), axis=0).dropna()
+    return errors.set_axis(["own", "shrunk"], axis=1).join(chosen[["has_siblings", "weak"]])
 
 
 def domain_candidates(data: SnapshotData) -> pd.DataFrame:
@@ -78,13 +87,14 @@ def domain_candidates(data: SnapshotData) -> pd.DataFrame:
     return pool.loc[(pool["benchmarks"] >= ON_DOMAIN) & (elsewhere >= ON_DOMAIN), ["variant", "domain"]]
 
 
-def thin_domains(data: SnapshotData, stream: np.random.Generator) -> pd.DataFrame:
-    """One repeat with one result kept on a domain: the errors of that result, of the general score, and of both."""
-    pool, members = domain_candidates(data), tag_benchmarks(data.benchmarks)
-    chosen = _some(pool, stream).drop_duplicates("variant").set_index("variant")["domain"]
-    theirs = data.variant_results[data.variant_results["variant"].isin(chosen.index)].sample(
-        frac=1, random_state=stream
-    )
+def thin_domains(data: SnapshotData, stream: np.random.Generator) -> Trial:
+    """With one result kept on a domain: the errors of that result, of the general score, and of both together."""
+    chosen = _some(domain_candidates(data), stream).drop_duplicates("variant").set_index("variant")["domain"]
+    return partial(_domain_errors, data, chosen, _shuffled_results(data, chosen.index, stream))
+
+
+def _domain_errors(data: SnapshotData, chosen: pd.Series, theirs: pd.DataFrame) -> pd.DataFrame:
+    members, stream = tag_benchmarks(data.benchmarks), np.random.default_rng(0)  # no samples are drawn from it
     theirs = theirs[[name in members[chosen[variant]] for variant, name in theirs[["variant", "benchmark"]].to_numpy()]]
     is_hidden = theirs.duplicated("variant")
     fit, scored = _without(data, theirs[is_hidden])

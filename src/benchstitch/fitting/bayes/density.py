@@ -25,8 +25,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from benchstitch.arrays import Floats
 from benchstitch.fitting.kernels.special import exp, kernel, log, log_gamma_and_digamma
-from benchstitch.fitting.types import Floats, Parameters, Scores
+from benchstitch.fitting.types import Parameters, Scores
 
 BOUND = 50.0
 MEAN_CLIP = 1e-6

@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from benchstitch.fitting.types import Floats, Ints
+from benchstitch.arrays import Floats, Ints
 
 # Quantities are judged a few at a time, which keeps the work in the cache.
 _BATCH = 16

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from benchstitch.arrays import Floats
 from benchstitch.errors import DataError, FitError
 from benchstitch.fitting.bayes.density import curves_and_sigma
 from benchstitch.fitting.bayes.diagnostics import r_hat_and_ess
@@ -13,7 +14,7 @@ from benchstitch.fitting.bayes.sampler import Plan, Run, require_sampler, sample
 from benchstitch.fitting.bayes.start import first_guess
 from benchstitch.fitting.bayes.whitening import whiten
 from benchstitch.fitting.threads import one_blas_thread
-from benchstitch.fitting.types import Diagnostics, Floats, Parameters, PooledFit, Scale, Scores
+from benchstitch.fitting.types import Diagnostics, Parameters, PooledFit, Scale, Scores
 from benchstitch.progress import Progress
 
 LARGEST_R_HAT = 1.01

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from benchstitch.arrays import Floats
 from benchstitch.fitting.bayes.density import HYPER_MEDIANS, LARGEST_SIGMA, Observations, observe
-from benchstitch.fitting.types import Floats, Scores
+from benchstitch.fitting.types import Scores
 
 _SWEEPS = 200
 # Logits of scores nearer to 0 or 1 are mostly noise.

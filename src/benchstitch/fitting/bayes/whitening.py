@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from benchstitch.arrays import Floats
 from benchstitch.fitting.bayes.density import Observations, log_density, split
 from benchstitch.fitting.kernels.special import kernel, multiply_add
-from benchstitch.fitting.types import Floats
 
 _STEP = 1e-6
 # About this many points are enough to average the Hessian over.

@@ -1,4 +1,4 @@
-"""LAPACK's Cholesky, callable from cached Numba code.
+"""LAPACK's Cholesky and BLAS's Gram matrix, callable from cached Numba code.
 
 `np.linalg.cholesky` would copy the matrix and raise where we only need to be told.
 """
@@ -10,19 +10,21 @@ from llvmlite import binding
 from numba import types
 from numba.extending import get_cython_function_address
 
+from benchstitch.arrays import Floats
 from benchstitch.fitting.kernels.compiling import kernel
-from benchstitch.fitting.types import Floats
 
 
-def _routine(name: str, arguments: int) -> Any:
+def _routine(library: str, name: str, arguments: int) -> Any:
     # Bound by symbol, since a raw address would stop Numba from caching the caller.
     symbol = f"benchstitch_{name}"
-    binding.add_symbol(symbol, get_cython_function_address("scipy.linalg.cython_lapack", name))
+    binding.add_symbol(symbol, get_cython_function_address(f"scipy.linalg.cython_{library}", name))
     return types.ExternalFunction(symbol, types.void(*[types.voidptr] * arguments))
 
 
-_dpotrf = _routine("dpotrf", 5)
-_dpotrs = _routine("dpotrs", 8)
+_dpotrf = _routine("lapack", "dpotrf", 5)
+_dpotrs = _routine("lapack", "dpotrs", 8)
+_dsyrk = _routine("blas", "dsyrk", 10)
+_PLAIN, _TRANSPOSED = ord("N"), ord("T")
 _LOWER = ord("L")  # Fortran's lower triangle is C's upper
 
 
@@ -48,3 +50,16 @@ def solve(factor: Floats, vector: Floats) -> bool:
     size = a[1:].ctypes
     _dpotrs(a.ctypes, size, a[2:].ctypes, factor.ctypes, size, vector.ctypes, size, a[3:].ctypes)
     return bool(a[3] == 0)
+
+
+@kernel
+def subtract_gram(matrix: Floats, out: Floats) -> None:
+    """From the upper triangle of `out`, take MᵀM or MMᵀ, whichever has its size."""
+    rows, columns = matrix.shape
+    a, factors = _arguments(len(out)), np.ones(2)
+    a[2], a[3] = (_PLAIN, rows) if len(out) == columns else (_TRANSPOSED, columns)
+    size, stride, factors[0] = a[1:].ctypes, _arguments(columns), -1.0
+    minus_one, one = factors.ctypes, factors[1:].ctypes
+    _dsyrk(
+        a.ctypes, a[2:].ctypes, size, a[3:].ctypes, minus_one, matrix.ctypes, stride[1:].ctypes, one, out.ctypes, size
+    )

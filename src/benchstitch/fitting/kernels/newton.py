@@ -1,4 +1,4 @@
-"""The least-squares kernel: damped Newton steps with the capabilities eliminated.
+"""The least-squares kernel: damped Newton steps.
 
 It minimises Σ w (p − y)² + λ Σ θ² over θ, for p = sigmoid(z) and z = a (c − d): c is a model's
 capability, d and a are a benchmark's difficulty and slope, y is a score and w its weight.
@@ -11,16 +11,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchstitch.fitting.kernels import lapack
+from benchstitch.arrays import Floats
+from benchstitch.fitting.kernels import elimination
 from benchstitch.fitting.kernels.compiling import kernel
-from benchstitch.fitting.types import Floats
+from benchstitch.fitting.kernels.placing import row_terms
+from benchstitch.fitting.kernels.special import exp
 
 LOCATION_LIMIT = 10.0
 SLOPE_MIN, SLOPE_MAX = 0.1, 10.0
 MAX_STEPS = 2000
 # A parameter is held still by a curvature so large that its step vanishes.
 HELD_CURVATURE, HELD_STEP = 1e40, 1e-25
-FIRST_DAMPING = 3e-3
+FIRST_DAMPING, LAST_DAMPING = 3e-3, 1e-5
+# A model that moves FAR takes up to this many steps of its own, until it is NEAR its optimum.
+FAR, NEAR, SETTLING_STEPS = 0.2, 0.01, 10
 
 
 class Rows(NamedTuple):
@@ -32,95 +36,61 @@ class Rows(NamedTuple):
     weight: Floats
 
 
-class Factors(NamedTuple):
-    """The Hessian [[curves, coupling], [couplingᵀ, diagonal]] after elimination."""
-
-    schur: Floats  # (2 × benchmarks, 2 × benchmarks), as a Cholesky factor
-    coupling: Floats  # (rows, 2)
-    diagonal: Floats  # (models,)
-
-
 @kernel
 def evaluate(rows: Rows, theta: Floats, penalty: Floats, predicted: Floats, gradient: Floats) -> float:
     """The objective. Fills `predicted` and `gradient`."""
     starts, curve, score, weight = rows
     first = len(theta) - len(starts) + 1
+    for m in range(len(starts) - 1):
+        for i in range(starts[m], starts[m + 1]):
+            predicted[i] = theta[curve[i] + 1] * (theta[curve[i]] - theta[first + m])
     loss = 0.0
+    for i in range(len(score)):  # a loop of its own, so that it vectorises
+        p = predicted[i] = 1.0 / (1.0 + exp(predicted[i]))
+        loss += weight[i] * (p - score[i]) * (p - score[i])
     for k in range(len(theta)):
         gradient[k] = penalty[k] * theta[k]
         loss += gradient[k] * theta[k]
     for m in range(len(starts) - 1):
         c, pull = theta[first + m], 0.0
         for i in range(starts[m], starts[m + 1]):
-            j = curve[i]
-            gap, a = c - theta[j], theta[j + 1]
-            p = predicted[i] = 1.0 / (1.0 + math.exp(-a * gap))
-            residual = p - score[i]
-            loss += weight[i] * residual * residual
-            force = weight[i] * residual * p * (1.0 - p)
+            j, p = curve[i], predicted[i]
+            force, a = weight[i] * (p - score[i]) * p * (1.0 - p), theta[j + 1]
             pull += force * a
+            gradient[j + 1] += force * (c - theta[j])
             gradient[j] -= force * a
-            gradient[j + 1] += force * gap
         gradient[first + m] += pull
     return loss
 
 
 @kernel
 def factorise(
-    rows: Rows, theta: Floats, penalty: Floats, predicted: Floats, held: Floats, full: float, out: Factors
+    rows: Rows, theta: Floats, penalty: Floats, predicted: Floats, held: Floats, full: float, out: elimination.Hessian
 ) -> bool:
     """Factorise Gauss-Newton's curvature plus `full` times the rest of the Hessian, plus `held`."""
     starts, curve, score, weight = rows
-    schur, coupling, diagonal = out
-    first = len(schur)
-    schur.fill(0.0)
-    for k in range(first):
-        schur[k, k] = penalty[k] + held[k]
-    for m in range(len(starts) - 1):
+    curves, models, coupling, _, _ = out
+    first = 2 * len(curves)
+    for b in range(len(curves)):
+        curves[b, 0], curves[b, 1], curves[b, 2] = (
+            penalty[2 * b] + held[2 * b],
+            0.0,
+            penalty[2 * b + 1] + held[2 * b + 1],
+        )
+    for m in range(len(models)):
         c, own = theta[first + m], penalty[first + m] + held[first + m]
-        start, end = starts[m], starts[m + 1]
-        for i in range(start, end):
-            j, p = curve[i], predicted[i]
+        for i in range(starts[m], starts[m + 1]):
+            j, b, p = curve[i], curve[i] >> np.uint32(1), predicted[i]
             gap, a, rise = c - theta[j], theta[j + 1], p * (1.0 - p)
             force = full * weight[i] * (p - score[i]) * rise
             h = weight[i] * rise * rise + force * (1.0 - 2.0 * p)
             own += h * a * a
-            schur[j, j] += h * a * a
-            schur[j, j + 1] -= h * a * gap + force
-            schur[j + 1, j + 1] += h * gap * gap
+            curves[b, 0] += h * a * a
+            curves[b, 1] -= h * a * gap + force
+            curves[b, 2] += h * gap * gap
             coupling[i, 0], coupling[i, 1] = -h * a * a, h * a * gap + force
-        if own <= 0.0:
-            return False
-        diagonal[m] = own
-        for i in range(start, end):
-            j, u, v = curve[i], coupling[i, 0] / own, coupling[i, 1] / own
-            for other in range(i, end):
-                k, x, y = curve[other], coupling[other, 0], coupling[other, 1]
-                schur[j, k] -= u * x
-                schur[j, k + 1] -= u * y
-                schur[j + 1, k] -= v * x
-                schur[j + 1, k + 1] -= v * y
-    return lapack.factorise(schur)
-
-
-@kernel
-def newton_step(rows: Rows, factors: Factors, gradient: Floats, step: Floats) -> None:
-    starts, curve, _, _ = rows
-    schur, coupling, diagonal = factors
-    first = len(schur)
-    for k in range(len(step)):
-        step[k] = -gradient[k]
-    for m in range(len(diagonal)):
-        alone = step[first + m] / diagonal[m]
-        for i in range(starts[m], starts[m + 1]):
-            step[curve[i]] -= coupling[i, 0] * alone
-            step[curve[i] + 1] -= coupling[i, 1] * alone
-    lapack.solve(schur, step)
-    for m in range(len(diagonal)):
-        rest = step[first + m]
-        for i in range(starts[m], starts[m + 1]):
-            rest -= coupling[i, 0] * step[curve[i]] + coupling[i, 1] * step[curve[i] + 1]
-        step[first + m] = rest / diagonal[m]
+        models[m] = own
+    return elimination.factorise(starts, curve, out)
 
 
 @kernel
@@ -159,9 +129,35 @@ def advance(theta: Floats, step: Floats, length: float, first: int, moved: Float
 
 
 @kernel
-def minimise(rows: Rows, theta: Floats, free: NDArray[np.bool_], ridge: float, tolerance: float) -> float:
+def settle(rows: Rows, theta: Floats, penalty: Floats, moved: Floats) -> None:
+    """Take each model that moved far to its own optimum on the curves of `moved`.
+
+    Among many models, a few in the curves' flat tails would otherwise cost every other one several more steps.
+    """
+    starts, curve, score, weight = rows
+    first = len(theta) - len(starts) + 1
+    for k in range(first, len(theta)):
+        trial, best = moved[k], math.inf
+        for _ in range(SETTLING_STEPS if abs(moved[k] - theta[k]) > FAR else 0):
+            loss, pull, curvature = penalty[k] * trial * trial, penalty[k] * trial, penalty[k]
+            for i in range(starts[k - first], starts[k - first + 1]):
+                terms = row_terms(trial, moved[curve[i]], moved[curve[i] + 1], score[i], weight[i])
+                loss, pull, curvature = loss + terms[0], pull + terms[1], curvature + terms[2]
+            if loss > best:
+                break
+            best, moved[k], step = loss, trial, -pull / max(curvature, abs(pull))
+            if abs(step) < NEAR:
+                break
+            trial = min(max(trial + step, -LOCATION_LIMIT), LOCATION_LIMIT)
+
+
+@kernel
+def minimise(
+    rows: Rows, theta: Floats, free: NDArray[np.bool_], ridge: float, tolerance: float, opening: elimination.Hessian
+) -> float:
     """Move the free part of θ to the optimum. Returns the objective, or NaN if it did not converge.
 
+    The first step's factors do not depend on the scores. They are left in `opening`, for other scores from the same θ.
     λ is `ridge` over the number of free parameters.
     Converged means that the next step would move nothing by `tolerance`.
     """
@@ -169,28 +165,33 @@ def minimise(rows: Rows, theta: Floats, free: NDArray[np.bool_], ridge: float, t
     first = size - models
     penalty, held, step, moved = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
     gradient, predicted = np.zeros(size), np.zeros(count)
-    factors = Factors(np.zeros((first, first)), np.zeros((count, 2)), np.zeros(models))
+    factors, workspace = opening, elimination.allocate(rows.starts, first // 2)
     parameters = 0
     for k in range(size):
         parameters += free[k]
     for k in range(size):
         penalty[k] = free[k] * ridge / parameters
     loss = evaluate(rows, theta, penalty, predicted, gradient)
-    damping, full, last_move, reuse = FIRST_DAMPING, 0.0, 1.0, False
-    for _ in range(MAX_STEPS):
+    damping, full, last_move, reuse = FIRST_DAMPING, 0.0, 1.0, opening.schur[0, 0] > 0.0
+    for steps in range(MAX_STEPS):
         if not reuse:
+            factors = workspace if steps else opening
             for k in range(size):
                 low, high = (SLOPE_MIN, SLOPE_MAX) if k < first and k % 2 else (-LOCATION_LIMIT, LOCATION_LIMIT)
                 pressed = (theta[k] <= low and gradient[k] > 0) or (theta[k] >= high and gradient[k] < 0)
                 held[k] = HELD_CURVATURE if pressed or not free[k] else damping
             while not factorise(rows, theta, penalty, predicted, held, full, factors):
                 if full == 0.0:
+                    factors.schur[0, 0] = 0.0
                     return math.nan
                 full = 0.6 * full if full > 0.5 else 0.0
-        newton_step(rows, factors, gradient, step)
+        for k in range(size):
+            step[k] = -gradient[k]
+        elimination.solve(rows.starts, rows.curve, factors, step)
         length, before = 1.0, loss
         while True:
             move = advance(theta, step, length, first, moved)
+            settle(rows, theta, penalty, moved)
             loss = evaluate(rows, moved, penalty, predicted, gradient)
             if loss <= before * (1.0 + 1e-14) or length < 1e-9:
                 break
@@ -201,12 +202,12 @@ def minimise(rows: Rows, theta: Floats, free: NDArray[np.bool_], ridge: float, t
         undamped = whole and damping < 0.01 * ridge / parameters
         if undamped and move * (min(1.0, 10.0 * move / last_move) if full == 1.0 else 100.0) < tolerance:
             return loss
-        # Near the optimum the Hessian hardly changes, and a step on the old factors costs half as much.
-        reuse = undamped and full == 1.0 and move < (0.2 * last_move if reuse else 0.05)
+        # Near the optimum the Hessian hardly changes, and a step on the old factors costs far less.
+        reuse = undamped and full == 1.0 and move < (0.2 * last_move if reuse else 0.15)
         if not whole:
             damping, full = max(damping / length, 1e-6), 0.0
         elif not reuse:
-            damping, full = 0.05 * damping, 1.0 if move < 1.0 else 0.5
+            damping, full = 0.05 * damping * (damping > LAST_DAMPING), 1.0 if move < 1.0 else 0.5
         last_move = min(move, 1.0)
     return math.nan
 
@@ -250,7 +251,8 @@ def refit_resampled(
             if k < first:
                 free[k] = distinct[k - k % 2] >= 2.0 and k != pinned
         resampled = Rows(starts, curve[:kept], score[:kept], weight[:kept])
-        failed = kept == 0 or math.isnan(minimise(resampled, theta, free, ridge, tolerance))
+        opening = elimination.allocate(starts, first // 2)
+        failed = kept == 0 or math.isnan(minimise(resampled, theta, free, ridge, tolerance, opening))
         for k in range(len(central)):
             if failed or not free[k - (k == pinned)]:
                 theta[k] = math.nan

@@ -5,13 +5,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from benchstitch.arrays import Floats, Ints
 from benchstitch.fitting.kernels.compiling import kernel
 from benchstitch.fitting.kernels.special import exp, inlined
-from benchstitch.fitting.types import Floats, Ints
 
 # The loss has no feature narrower than its steepest curve, so this many logits a cell misses no minimum.
 GRID_LOGITS = 0.25
 MAX_GRID = 4000
+PRECISE_LOGITS = 1e-7
 # Samples are solved this many at a time, until a Newton step is this small on every curve.
 LANES, SAMPLE_LOGITS = 128, 0.03
 STEPS_TOGETHER = 4
@@ -20,20 +21,27 @@ OUTCOMES, STEPS_PER_SD = 256, 30
 
 
 @inlined
-def _terms(x: float, d: float, a: float, y: float, w: float) -> tuple[float, float, float]:
+def _predicted(x: float, d: float, a: float) -> float:
+    return 1.0 / (1.0 + exp(min(max(a * (d - x), -500.0), 500.0)))
+
+
+@inlined
+def row_terms(x: float, d: float, a: float, y: float, w: float) -> tuple[float, float, float]:
     """One row's loss, and half of its first and second derivatives."""
-    p = 1.0 / (1.0 + exp(min(max(a * (d - x), -500.0), 500.0)))
+    p = _predicted(x, d, a)
     residual, rise = p - y, a * p * (1.0 - p)
     return w * residual * residual, w * residual * rise, w * rise * (rise + residual * a * (1.0 - 2.0 * p))
 
 
 @kernel
-def _loss(x: float, d: Floats, a: Floats, y: Floats, w: Floats, count: int) -> tuple[float, float, float]:
-    loss = first = second = 0.0
+def _loss(x: float, d: Floats, a: Floats, y: Floats, w: Floats, count: int) -> tuple[float, float, float, float]:
+    """The sums of `row_terms`, and the part of the loss from rows that are predicted too high."""
+    loss = first = second = too_high = 0.0
     for i in range(count):
-        own, pull, curvature = _terms(x, d[i], a[i], y[i], w[i])
+        own, pull, curvature = row_terms(x, d[i], a[i], y[i], w[i])
         loss, first, second = loss + own, first + pull, second + curvature
-    return loss, first, second
+        too_high += own if pull > 0.0 else 0.0
+    return loss, first, second, too_high
 
 
 @kernel
@@ -46,7 +54,7 @@ def _descend(
         steepest = max(steepest, a[i])
     reach = 1.0 / steepest
     for _ in range(200):
-        _, first, second = _loss(x, d, a, y, w, count)
+        _, first, second, _ = _loss(x, d, a, y, w, count)
         if first > 0.0:
             high = x
         else:
@@ -70,32 +78,47 @@ def _solution(d: float, a: float, y: float, low: float, high: float) -> float:
 
 
 @kernel
+def _lowest(start: float, left: float, right: float, d: Floats, a: Floats, y: Floats, w: Floats, count: int) -> float:
+    """The global minimum in [left, right]: the one downhill of `start`, unless a scan to either side finds a lower."""
+    steepest = 0.0
+    for i in range(count):
+        steepest = max(steepest, a[i])
+    width = max(GRID_LOGITS / steepest, (right - left) / MAX_GRID)
+    found = nearest = _descend(start, left, right, d, a, y, w, count, PRECISE_LOGITS)
+    best, _, _, _ = _loss(found, d, a, y, w, count)
+    for direction in range(-1, 2, 2):
+        x, falling, end = nearest, False, left if direction < 0 else right
+        while x != end:
+            before, x = x, min(max(x + direction * width, left), right)
+            loss, first, _, too_high = _loss(x, d, a, y, w, count)
+            if falling and (direction * first > 0.0 or x == end):
+                other = _descend(x, min(x, before), max(x, before), d, a, y, w, count, PRECISE_LOGITS)
+                other_loss, _, _, _ = _loss(other, d, a, y, w, count)
+                if other_loss < best:
+                    best, found = other_loss, other
+            # Further on, the rows that have been passed only fit worse.
+            if (too_high if direction > 0.0 else loss - too_high) > best:
+                break
+            falling = direction * first <= 0.0
+    return found
+
+
+@kernel
 def place_globally(
-    starts: Ints, d: Floats, a: Floats, y: Floats, w: Floats, low: float, high: float, out: Floats
+    starts: Ints, d: Floats, a: Floats, y: Floats, w: Floats, alone: Floats, low: float, high: float, out: Floats
 ) -> None:
-    """Each unit's global minimum; NaN for a unit with no row. d, a, y and w have one entry a row."""
+    """Each unit's global minimum; NaN for a unit with no row. `alone` is the capability that fits each row exactly."""
     for unit in range(len(out)):
         start, count = starts[unit], starts[unit + 1] - starts[unit]
-        own_d, own_a, own_y, own_w = d[start:], a[start:], y[start:], w[start:]
         # Outside the span of the single results' solutions every term pulls the same way.
-        left, right, steepest = high, low, 0.0
-        for i in range(count):
-            alone = _solution(own_d[i], own_a[i], own_y[i], low, high)
-            left, right, steepest = min(left, alone), max(right, alone), max(steepest, own_a[i])
+        left, right, total, weight = high, low, 0.0, 0.0
+        for i in range(start, start + count):
+            own, say = min(max(alone[i], low), high), w[i] * (a[i] * y[i] * (1.0 - y[i])) ** 2
+            left, right, total, weight = min(left, own), max(right, own), total + say * own, weight + say
         out[unit] = left if count else math.nan
-        if right <= left:
-            continue
-        cells = min(int((right - left) * steepest / GRID_LOGITS) + 1, MAX_GRID)
-        width = (right - left) / cells
-        best, first, _ = _loss(left, own_d, own_a, own_y, own_w, count)
-        for cell in range(1, cells + 1):
-            x, falling = left + cell * width, first <= 0.0
-            first = _loss(x, own_d, own_a, own_y, own_w, count)[1]
-            if falling and (first > 0.0 or cell == cells):
-                x = _descend(x, x - width, x, own_d, own_a, own_y, own_w, count, 1e-7)
-                loss = _loss(x, own_d, own_a, own_y, own_w, count)[0]
-                if loss < best:
-                    best, out[unit] = loss, x
+        if left < right:
+            guess = min(max(total / weight, left), right)
+            out[unit] = _lowest(guess, left, right, d[start:], a[start:], y[start:], w[start:], count)
 
 
 @kernel
@@ -113,7 +136,7 @@ def _step_together(
         second.fill(0.0)
         for i in range(count):
             for lane in range(LANES):
-                _, pull, curvature = _terms(x[lane], d[i, lane], a[i, lane], y[i, lane], w[i, lane])
+                _, pull, curvature = row_terms(x[lane], d[i, lane], a[i, lane], y[i, lane], w[i, lane])
                 first[lane] += pull
                 second[lane] += curvature
         for lane in range(LANES):
@@ -128,7 +151,7 @@ def place_samples(
     starts: Ints,
     benchmark: Ints,
     weight: Floats,
-    outcomes: Floats,
+    outcomes: NDArray[np.floating],
     choices: NDArray[np.uint16],
     difficulty: Floats,
     slope: Floats,
@@ -188,3 +211,15 @@ def mix_luck(
         for sample in range(out.shape[1]):
             luck = of_row * normal[picks[sample]] + of_cell * normal[cell_picks[sample]]
             out[row, sample] = np.uint16(luck + (0.5 * OUTCOMES))
+
+
+@kernel
+def add_pulls(
+    unit: Ints, benchmark: Ints, group: Ints, gain: Floats, score: Floats, x: Floats, d: Floats, a: Floats, out: Floats
+) -> None:
+    """Add gain × (score − prediction) to each row's group in `out`. The last axis of x, d, a and `out` is the draw."""
+    for i in range(len(unit)):
+        own_x, own_d, own_a, total = x[unit[i]], d[benchmark[i]], a[benchmark[i]], out[group[i]]
+        own_gain, own_score = gain[i], score[i]
+        for draw in range(len(total)):
+            total[draw] += own_gain * (own_score - _predicted(own_x[draw], own_d[draw], own_a[draw]))

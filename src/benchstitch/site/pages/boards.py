@@ -18,6 +18,7 @@ from benchstitch.settings import Coverage, Estimate, Weights
 from benchstitch.site.context import Record
 from benchstitch.site.phrases import dated, everyday
 from benchstitch.site.rendering import for_readers, marks
+from benchstitch.tables import among
 from benchstitch.wording import bounded, bounded_span, chance
 
 WEIGHTS: tuple[Weights, ...] = ("open", "closed")
@@ -86,7 +87,7 @@ def default_view(snapshot: Snapshot) -> str:
 def _one_per_model(ask: Callable[..., Board], everyone: Board, moves: dict[str, int] | None) -> View:
     """Its current generation is the default line-up, and so is its verdict."""
     line_up, board = ask(), ask(every_model=True)
-    current = board.table["variant"].isin(line_up.table["variant"])
+    current = among(board.table["variant"], line_up.table["variant"])
     filtered = {weights: ask(weights=weights) for weights in WEIGHTS}
     return replace(
         _view(replace(board, verdict=line_up.verdict), current, everyone, moves),
@@ -105,14 +106,14 @@ def views(snapshot: Snapshot, changes: Diff | None) -> Iterator[tuple[str, View]
             board = snapshot.board(**options)
         except DataError as error:
             return View(options["domain"], error.text), None
-        return _view(board, board.table["model"].isin(generation), everyone if has_siblings else None), board
+        return _view(board, among(board.table["model"], generation), everyone if has_siblings else None), board
 
     for coverage, estimate in product(get_args(Coverage), get_args(Estimate)):
         ask, key = partial(snapshot.board, coverage=coverage, estimate=estimate), f"general-best-{coverage}-{estimate}"
         moves = _places_gained(changes) if changes and key == default_view(snapshot) else None
         general = ask(all=True)
         yield key, _one_per_model(ask, general, moves)
-        yield key.replace("best", "variants"), _view(general, general.table["model"].isin(generation), None)
+        yield key.replace("best", "variants"), _view(general, among(general.table["model"], generation), None)
     yield "general-models", view(general, models=True)[0]
     for number, domain in enumerate(snapshot.data.domains["domain"].unique()):
         for estimate in get_args(Estimate):

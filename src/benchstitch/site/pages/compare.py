@@ -9,7 +9,7 @@ from benchstitch.analysis.answer import records
 from benchstitch.analysis.compare import UNSURE, VERDICTS
 from benchstitch.analysis.show import ranked_variants
 from benchstitch.analysis.trust import doubts
-from benchstitch.fitting.types import Floats
+from benchstitch.arrays import Floats
 from benchstitch.ranking.selection import BORROWED
 from benchstitch.site.addresses import address
 from benchstitch.site.context import Record, Site, grouped

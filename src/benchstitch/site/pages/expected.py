@@ -7,7 +7,7 @@ import pandas as pd
 
 from benchstitch.analysis.answer import records
 from benchstitch.analysis.expect import BANDS
-from benchstitch.fitting.types import Floats
+from benchstitch.arrays import Floats
 from benchstitch.site.axes import round_step
 from benchstitch.site.context import Site
 from benchstitch.site.folder import File

@@ -27,7 +27,7 @@ from benchstitch.sources.sheets.headings import COST, MODEL, SOURCE
 from benchstitch.sources.sheets.model_facts import latest_of_each_version, read_facts
 from benchstitch.sources.sheets.sheet import Headings, Sheet
 from benchstitch.sources.sheets.wording import listed
-from benchstitch.tables import InputFile, Tables
+from benchstitch.tables import InputFile, Tables, among
 from benchstitch.wording import counted
 
 BENCHMARK_METADATA = "benchmark_metadata.csv"
@@ -275,5 +275,5 @@ def apply_date_rules(tables: Tables) -> Tables:
     reason = results["reason"]
     rules = {reasons.UNDATED: versions["date"].isna(), reasons.BEFORE_2023: versions["date"] < FIRST_DAY}
     for cause, found in rules.items():
-        reason = reason.mask((reason == "") & results["version"].isin(versions["version"][found]), cause)
+        reason = reason.mask((reason == "") & among(results["version"], versions["version"][found]), cause)
     return replace(tables, results=results.assign(reason=reason))

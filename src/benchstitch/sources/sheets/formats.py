@@ -108,6 +108,8 @@ def _find_separator(start: str, key_column: Headings) -> str:
         for separator in _SEPARATORS
         if any(keys.intersection(map(heading_stem, line.split(separator))) for line in lines if separator in line)
     ] or _SEPARATORS
+    if len(separators) == 1:
+        return separators[0]
     dialect = lazy.clevercsv.Detector().detect(whole_lines, delimiters=separators)
     return str(dialect.delimiter) if dialect and dialect.delimiter in separators else separators[0]
 

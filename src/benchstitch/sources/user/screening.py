@@ -27,6 +27,8 @@ _AGAINST, _AGAINST_T = -0.5, -2.5
 _LEANS, _AGREES, _FOLLOWS, _TIGHT = 0.3, 0.7, 0.8, 0.9
 _STRAYS = 2.5  # standard errors of Fisher's z
 _ENOUGH_MODELS = 5
+# Among this many benchmarks some real ones stray by chance, and no single column can change the order by much.
+_MANY_BENCHMARKS, _ENOUGH_AMONG_MANY = 40, 10
 _VERSIONED = re.compile(r"[a-z][ -]\d", re.IGNORECASE)
 _TWIN_ENDINGS = ("raw", "normalized", "normalised", "norm")
 
@@ -136,7 +138,8 @@ def _directions(
     weights = pd.Series({name: weight.get(hint, _SURE_WEIGHT) for name, hint in hints.items()})
     # A column that the user keeps as it is says nothing against the others.
     weights[[name for name in kept if name in hints]] = 1.0
-    found, enough = evidence.agreement(usable, unit, weights), min(_ENOUGH_MODELS, usable[unit].nunique())
+    found = evidence.agreement(usable, unit, weights)
+    enough = min(_ENOUGH_MODELS if len(found) < _MANY_BENCHMARKS else _ENOUGH_AMONG_MANY, usable[unit].nunique())
     is_settled = {name: hint.startswith("declared") for name, hint in hints.items()}
     lower, doubts = [name for name in hints if weights[name] < 0], {}
     for name, r, count in found.itertuples():
@@ -203,7 +206,7 @@ def _strays(usable: pd.DataFrame, found: pd.DataFrame) -> "pd.Series[bool]":
     usual = r.dropna().median()
     is_apart = (np.arctanh(usual) - np.arctanh(r)) * np.sqrt((found["n"] - 3).clip(lower=0)) > _STRAYS
     strays = ((r < _AGREES) & is_apart & (usual >= _TIGHT)) | ((r < _LEANS) & (usual >= _FOLLOWS))
-    return pd.Series(strays & (spread > spread.median() / 3))
+    return pd.Series(strays & (spread > spread.median() / 3) & (len(found) < _MANY_BENCHMARKS))
 
 
 def _stop(layout: Layout, doubts: Mapping[str, str]) -> DataError:
