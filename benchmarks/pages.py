@@ -19,6 +19,7 @@ PAGES = (
     "cost",
     "benchmarks",
     "progress",
+    "forecast",
     "expected",
     "gap",
     "correlations",

@@ -186,7 +186,10 @@ class SnapshotData(FittedScale):
         """(variants, draws) paired samples for these rows of `variants`."""
         offsets = self.shrunk_offsets if estimate == "shrunk" else self.own_offsets
         centre = self.variants[estimate_column(estimate)].to_numpy()[positions, None]
-        return np.asarray(centre + self.summary.scale.spread * offsets[positions].astype(float))
+        samples = offsets[positions].astype(float)
+        samples *= self.summary.scale.spread  # in place, as a large index has gigabytes of them
+        samples += centre
+        return samples
 
 
 def estimate_column(estimate: Estimate) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchstitch.notes import Note
+from benchstitch.wording import ISO_DAY
 
 DAYS_PER_YEAR = 365.25
 LIST_SEPARATOR = ";"
@@ -45,7 +46,7 @@ class Tables:
 
 def as_list(column: pd.Series) -> list[Any]:
     """Plain values for JSON: days as text, and None for whatever is missing."""
-    values = column.dt.strftime("%Y-%m-%d") if column.dtype.kind == "M" else column
+    values = column.dt.strftime(ISO_DAY) if column.dtype.kind == "M" else column
     return list(values.to_numpy(object, na_value=None).tolist())  # type: ignore[call-overload]
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+ISO_DAY = "%Y-%m-%d"
 ESTIMATES = {"own": "from own results alone", "shrunk": "shrunk estimates"}
 
 
@@ -35,7 +36,12 @@ def figure(value: Any, form: str = ".1f") -> str:
     if _missing(value):
         return ""
     text = format(value, form)
-    return format(0.0, form) if text.startswith("-") and not text.strip("-0.%") else text
+    return format(0.0, form) if text[0] == "-" and not text.strip("-0.%") else text
+
+
+def iso_day(day: Any) -> str:
+    """Such as "2026-08-17"; "" if it is missing."""
+    return figure(day, ISO_DAY)
 
 
 def span(low: Any, high: Any, form: str = ".1f") -> str:

@@ -7,21 +7,9 @@ from functools import cache
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
+from benchmarks.pages import PAGES
 from benchstitch.site.addresses import address
 
-TOP_PAGES = [
-    "index",
-    "table",
-    "compare",
-    "cost",
-    "benchmarks",
-    "progress",
-    "expected",
-    "gap",
-    "correlations",
-    "changes",
-    "method",
-]
 _LEFTOVER = re.compile(r"\b(nan|NaN|None|NaT|undefined|null|inf|Infinity)\b|<NA>|\{\{|\{%")
 
 
@@ -91,4 +79,4 @@ def one_of_each_kind(snapshot):
     row = variants.loc[variants.groupby("model")["model"].transform("size").idxmax()]
     benchmark = snapshot.data.benchmarks["benchmark"][0]
     scored = [address("variant", row["variant"]), address("model", row["model"]), address("benchmark", benchmark)]
-    return [f"{name}.html" for name in TOP_PAGES] + scored
+    return [f"{name}.html" for name in PAGES] + scored

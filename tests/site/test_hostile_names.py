@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, strategies as st
 
 import benchstitch
+from benchmarks.pages import PAGES
 from benchstitch.site.addresses import address
 from tests.helpers import suite
-from tests.site.reading import TOP_PAGES, dead_links, documents, files_of
+from tests.site.reading import dead_links, documents, files_of
 
 NAMES = [
     *("<script>alert(1)</script>", "</script><img src=x onerror=alert(2)>", "../x", "=1+1", "__proto__"),
@@ -77,7 +78,7 @@ def test_names_stay_text_in_scripts(reading, hostile_site):
     reader.open("compare.html", a=f"variant:{NAMES[1]}", b="variant:__proto__")
     assert (reader.text("#name-a"), reader.text("#name-b")) == (NAMES[1], "__proto__")
     assert {row["benchmark"] for row in reader.rows("#shared tbody tr")} == set(NAMES)
-    for path in [*(f"{name}.html" for name in TOP_PAGES), address("benchmark", NAMES[1])]:
+    for path in [*(f"{name}.html" for name in PAGES), address("benchmark", NAMES[1])]:
         assert reader.open(path).page.locator("img").count() == 0
     reader.page.locator(".chart .mark-symbol path").nth(1).hover()
     assert any(name in reader.page.wait_for_selector("#vg-tooltip-element td.value").text_content() for name in NAMES)

@@ -1,9 +1,13 @@
 """What every question returns, and its forms as CSV and JSON."""
 
+import csv
 import dataclasses
 import html
+import io
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, ClassVar
 
 import msgspec
@@ -13,10 +17,11 @@ import pandas as pd
 from benchstitch.columns import Record
 from benchstitch.notes import Note, Spelling, as_keyword
 from benchstitch.tables import as_list
+from benchstitch.wording import iso_day
 
 DECIMALS = 6
 # A spreadsheet runs a cell that starts with one of these.
-_FORMULA_START = r"^(?=\s*[=+\-@]|[\t\r])"
+_FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -62,20 +67,16 @@ def _html_table(table: pd.DataFrame | Record) -> str:
     return table.to_html(max_rows=60, index=table.index.name is not None, na_rep="")
 
 
-def _plain_columns(table: pd.DataFrame) -> pd.DataFrame:
-    columns = {}
-    for name, column in table.items():
-        if column.dtype.kind == "M":
-            column = column.dt.strftime("%Y-%m-%d")
-        elif column.dtype.kind == "f":
-            column = column.astype(float).where(np.isfinite(column)).round(DECIMALS + 2 * (name == "slope"))
-        columns[name] = column
-    return pd.DataFrame(columns)
+def _plain_values(column: pd.Series) -> list[Any]:
+    if column.dtype.kind != "f":
+        return as_list(column)
+    numbers = column.to_numpy(float, na_value=np.nan).round(DECIMALS + 2 * (column.name == "slope"))
+    return list(np.where(np.isfinite(numbers), numbers, np.array(None)).tolist())
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    columns = {str(name): as_list(each) for name, each in _plain_columns(table).items()}
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    names, columns = list(map(str, table.columns)), (_plain_values(column) for _, column in table.items())
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def plain(value: Any) -> Any:
@@ -90,7 +91,7 @@ def plain(value: Any) -> Any:
         case str():
             return str(value)
         case pd.Timestamp():
-            return value.date().isoformat()
+            return iso_day(value)
         case float() | np.floating():
             return round(float(value), DECIMALS) if np.isfinite(value) else None
         case np.generic():
@@ -98,13 +99,23 @@ def plain(value: Any) -> Any:
     return None if value is pd.NA or value is pd.NaT else msgspec.to_builtins(value)
 
 
+def _cells(column: pd.Series) -> list[Any]:
+    values = _plain_values(column)
+    match column.dtype.kind:
+        case "f":
+            return [None if value is None else f"{value:.{DECIMALS}f}" for value in values]
+        case "b":
+            return [{True: "true", False: "false"}.get(value) for value in values]
+        case "O":
+            escaped = {text: f"'{text}" for text in set(map(str, values)) if _FORMULA_START.match(text)}
+            return [escaped.get(str(value), value) for value in values] if escaped else values
+    return values
+
+
 def to_csv(table: pd.DataFrame) -> str:
     """Booleans in lower case, six decimals, and text that a spreadsheet will not run."""
-    table = _plain_columns(table)
-    for name, column in table.items():
-        if column.dtype.kind == "b":
-            table[name] = column.map({True: "true", False: "false"})
-        elif column.dtype.kind == "O":
-            text = column.astype("str")
-            table[name] = text.mask(text.astype(object).str.match(_FORMULA_START, na=False), "'" + text)
-    return table.to_csv(index=False, lineterminator="\n", float_format=f"%.{DECIMALS}f")
+    text = io.StringIO()
+    # pandas writes the same file, but formats numbers several times more slowly.
+    rows = zip(*(_cells(column) for _, column in table.items()), strict=True)
+    csv.writer(text, lineterminator="\n").writerows(chain([table.columns], rows))
+    return text.getvalue()

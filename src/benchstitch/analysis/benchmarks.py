@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
+from benchstitch.analysis.estimates import with_estimate
 from benchstitch.columns import Column, assemble
 from benchstitch.intervals import interval
 from benchstitch.schema import Benchmark
@@ -49,6 +50,13 @@ def editions_and_caps(benchmarks: pd.DataFrame) -> pd.DataFrame:
         superseded=superseded, capped_at=benchmarks["ceiling"].where(benchmarks["ceiling"] < 1)
     )
     return marked.set_index("benchmark")
+
+
+def best_first(results: pd.DataFrame, data: SnapshotData) -> pd.DataFrame:
+    """These results, the best first, each with the `name`, `eci` and `bound` that its variant is shown with."""
+    variants = with_estimate(data.variants, data.summary.estimate).set_index("variant")[["name", "eci", "bound"]]
+    merits = merit(results["raw"], results["benchmark"], data.benchmarks).where(results["score"].notna())
+    return results.loc[merits.sort_values(ascending=False, kind="stable").index].join(variants, on="variant")
 
 
 def so_far(data: SnapshotData) -> pd.DataFrame:

@@ -111,11 +111,14 @@ def _headline(pairs: pd.DataFrame) -> tuple[list[str], bool]:
     ends, names = pd.factorize(pd.concat([pairs["benchmark_a"], pairs["benchmark_b"]]), sort=True)
     shared = np.zeros((len(names), len(names)))
     shared[tuple(ends.reshape(2, -1))] = pairs["models"]
-    graph: lazy.networkx.Graph[int] = lazy.networkx.Graph()
-    graph.add_edges_from((one, other) for one, other in np.argwhere(shared).tolist())
-    cliques = list(islice(lazy.networkx.find_cliques(graph), MOST_CLIQUES))
+    # A benchmark that pairs with every other is in the set anyway, so only the rest are searched.
+    is_certain = np.count_nonzero(shared + shared.T, axis=1) == len(names) - 1
+    certain, rest = np.flatnonzero(is_certain).tolist(), np.flatnonzero(~is_certain)
+    graph: lazy.networkx.Graph[int] = lazy.networkx.empty_graph(rest.tolist())
+    graph.add_edges_from((one, other) for one, other in rest[np.argwhere(shared[np.ix_(rest, rest)])].tolist())
+    cliques = list(islice(lazy.networkx.find_cliques(graph), MOST_CLIQUES)) or [[]]
     size = max(map(len, cliques))
-    largest = sorted(sorted(clique) for clique in cliques if len(clique) == size)
+    largest = sorted(sorted(certain + clique) for clique in cliques if len(clique) == size)
     best = max(largest, key=lambda clique: shared[np.ix_(clique, clique)].sum())
     return [names[node] for node in best], len(cliques) < MOST_CLIQUES
 

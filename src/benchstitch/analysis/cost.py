@@ -167,7 +167,8 @@ def cost(
         raise bad_value("budget", budget, "a number above 0")
     costs, subset, summary = costs_of(data), find_subset(data, domain, None), data.summary
     standings = variant_standings(data, subset, "plain", summary.estimate, every_variant=True)
-    table = standings.table[standings.table["cost"].notna() & filters.keep(standings.table, data)]
+    asked = standings.table[filters.keep(standings.table, data)]
+    table = asked[asked["cost"].notna()]
     if table.empty:
         raise DataError("No variant with a cost is among those asked for.", Remedy("Loosen the filters."))
     scores, stream = (
@@ -211,7 +212,7 @@ def cost(
     opening = ", ".join(filter(None, context))
     return Costs(
         table=(table[table["meets"]] if every_variant else shown)[columns].reset_index(drop=True),
-        notes=tuple(map(Note, _notes(table, standings.table[filters.keep(standings.table, data)]))),
+        notes=tuple(map(Note, _notes(table, asked))),
         headline=f"{opening[0].upper()}{opening[1:]}: {headline}" if opening else headline,
         reference=sentences.reference,
         benchmark=name,

@@ -49,28 +49,24 @@ class Expectation(WithHorizon, Answer):
 
 
 def _table(data: SnapshotData, eci: Floats, rescaled: Sequence[Floats]) -> pd.DataFrame:
-    """A row for each benchmark, from its level and the rescaled scores that BANDS names."""
+    """A row for each cell of (…, benchmarks), from its level and the rescaled scores that BANDS names."""
     benchmarks = data.benchmarks
     columns = {name: to_fraction(values, benchmarks) for name, values in zip(BANDS, rescaled, strict=True)}
     for low, high in (BANDS[1:3], BANDS[3:5]):  # where lower is better, the ends change places
         columns[low], columns[high] = np.minimum(columns[low], columns[high]), np.maximum(columns[low], columns[high])
-    return benchmarks[["benchmark"]].assign(
-        eci=eci,
-        **columns,
-        score=rescaled[0],
-        saturation=data.saturation,
-        extrapolated=(eci < benchmarks["eci_min"]) | (eci > benchmarks["eci_max"]),
-    )
+    outside = (eci < benchmarks["eci_min"].to_numpy()) | (eci > benchmarks["eci_max"].to_numpy())
+    cells = {"benchmark": benchmarks["benchmark"].to_numpy(), "eci": eci, **columns, "score": rescaled[0]}
+    cells |= {"saturation": data.saturation, "extrapolated": outside}
+    return pd.DataFrame({name: np.broadcast_to(each, rescaled[0].shape).flatten() for name, each in cells.items()})
 
 
-def at_level(data: SnapshotData, bands: Bands, eci: Floats) -> pd.DataFrame:
-    """`eci` is one level, or one for each benchmark."""
-    curves = data.curves
-    expected = predict(eci, curves.difficulty, curves.slope)
-    # A draw that lacks a benchmark says nothing of its curve.
-    drawn = predict(eci, data.difficulty_draws.astype(float), data.slope_draws.astype(float))
-    low, high = interval(expected, drawn.T)
-    lowest, highest = bands.around(expected, np.arange(len(expected)), confidence=(low, high))
+def at_levels(data: SnapshotData, bands: Bands, eci: Floats) -> pd.DataFrame:
+    """`eci` has a row for each level: one number, or one for each benchmark."""
+    expected = predict(eci, data.curves.difficulty, data.curves.slope)
+    # The stored draws, since one that lacks a benchmark says nothing of its curve.
+    drawn = (predict(level.astype(np.float32), data.difficulty_draws, data.slope_draws).T for level in eci)
+    low, high = np.stack(list(map(interval, expected, drawn)), axis=1)
+    lowest, highest = bands.around(expected, np.arange(len(data.benchmarks)), confidence=(low, high))
     return _table(data, eci, [expected, low, high, lowest, highest])
 
 
@@ -84,7 +80,7 @@ def _at_score(data: SnapshotData, bands: Bands, fraction: float) -> pd.DataFrame
     margin = merit(fractions(results, data.benchmarks) - fraction, results["benchmark"], data.benchmarks)
     passed = results[margin >= -1e-12].groupby("benchmark")["model"].nunique()
     reached_by = passed.reindex(data.benchmarks["benchmark"], fill_value=0).to_numpy()
-    return at_level(data, bands, eci).assign(eci_low=low, eci_high=high, reached_by=reached_by)
+    return at_levels(data, bands, eci[None]).assign(eci_low=low, eci_high=high, reached_by=reached_by)
 
 
 def _correction(data: SnapshotData, model: str, eci: float) -> tuple[Floats, Correction]:
@@ -163,7 +159,7 @@ def expect(
         levels = np.atleast_1d(np.array(best["eci"] if eci is None else eci, dtype=float))
         if not len(levels) or not np.isfinite(levels).all():
             raise bad_value("eci", eci, "one or more finite numbers")
-        table = pd.concat(at_level(data, bands, level) for level in levels)
+        table = at_levels(data, bands, levels[:, None])
         title = f"Scores expected at {scale} {levels[0]:.1f}"
         if eci is None:
             title += f", today's frontier ({best['model']})"

@@ -5,13 +5,13 @@ from typing import Any
 import pandas as pd
 
 from benchstitch.ranking.variants import describe_models
-from benchstitch.wording import figure
+from benchstitch.wording import iso_day
 
 FACTS = ("date", "lab", "weights")
 
 
 def _as_text(facts: pd.DataFrame) -> pd.DataFrame:
-    dates = [figure(day, "%Y-%m-%d") for day in facts["date"]]
+    dates = [iso_day(day) for day in facts["date"]]
     return facts.assign(date=dates, weights=facts["weights"].replace("unknown", ""))
 
 

@@ -25,7 +25,7 @@ from benchstitch.notes import Note, Remedy, warning
 from benchstitch.settings import Grouping, at_most_one, bad_value
 from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import upwards
-from benchstitch.wording import counted, figure, listing, span, with_interval
+from benchstitch.wording import counted, iso_day, listing, span, with_interval
 
 DEFAULT_MONTHS = 6
 REACHED = ["reached_on", "reached_on_low", "reached_on_high"]
@@ -249,7 +249,7 @@ class _Forecaster:
         if len(table) > 1:
             return f"When {self.subject} reaches {quoted} on each benchmark."
         row = table.iloc[0]
-        what, day = f"{quoted} on {row['benchmark']} ({self.base.group})", figure(row["reached_on"], "%Y-%m-%d")
+        what, day = f"{quoted} on {row['benchmark']} ({self.base.group})", iso_day(row["reached_on"])
         if row["reached_by"]:
             released = f"released on {day}" if day else "which has no release date"
             return f"{what} was first reached by {row['reached_by']}, {released}."

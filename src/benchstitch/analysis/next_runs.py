@@ -21,6 +21,8 @@ class Adviser:
         """It suggests only `candidates`, if there are any, and never a private benchmark."""
         benchmarks = fitted_scale.benchmarks
         self.curves, self.noise = fitted_scale.curves, fitted_scale.noise
+        # Single precision is ample for the draws, and several times quicker.
+        self.drawn = [draws.astype(np.float32) for draws in (self.curves.difficulty_draws, self.curves.slope_draws)]
         self.names = benchmarks["benchmark"].to_numpy()
         self.edition = pd.factorize(benchmarks["benchmark"].map(editions(benchmarks)))[0]
         # A snapshot from before the column `private` still has the names.
@@ -36,7 +38,7 @@ class Adviser:
         rise = curves.slope * expected * (1 - expected) + 1e-12
         # To first order, a capability errs by Σ rise × (error of the score or the curve) / Σ rise².
         noise = (rise * self.noise.scatter(expected, np.arange(len(rise)))) ** 2
-        shifts = rise * (predict(at, curves.difficulty_draws, curves.slope_draws) - expected)
+        shifts = (predict(at.astype(np.float32), *self.drawn) - expected) * rise
         weight, shift, draws = ((rise[held] ** 2).sum(), shifts[:, held].sum(axis=1, keepdims=True), len(shifts) or 1)
         before = (noise[held].sum() + (shift**2).sum() / draws) / weight**2
         after = (noise[held].sum() + noise + ((shift + shifts) ** 2).sum(axis=0) / draws) / (weight + rise**2) ** 2
@@ -59,7 +61,7 @@ class Adviser:
         self, eci: float, width: float, benchmarks: list[str], missing_areas: str
     ) -> tuple[list[tuple[str, float, str]], tuple[str, ...]]:
         """(benchmark, expected width, areas) for those that would narrow most, and the smallest set that ranks."""
-        held = np.isin(self.names, benchmarks)
+        held = pd.Index(self.names, dtype=object).isin(benchmarks)
         share = self._narrowing(eci, held)
         open_to_run = np.flatnonzero(self.on_offer & ~np.isin(self.edition, self.edition[held]))
         ordered = open_to_run[np.argsort(share[open_to_run], kind="stable")]

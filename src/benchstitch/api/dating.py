@@ -8,7 +8,7 @@ from benchstitch.errors import DataError, StoreError, UsageError
 from benchstitch.notes import Remedy
 from benchstitch.store.store import Store
 from benchstitch.tables import Tables, among, newest_release
-from benchstitch.wording import listing
+from benchstitch.wording import iso_day, listing
 
 
 def _released_after(tables: Tables, day: datetime.date) -> str:
@@ -17,7 +17,7 @@ def _released_after(tables: Tables, day: datetime.date) -> str:
         among(tables.versions["version"], tables.results["version"][tables.results["reason"] == ""])
     ]
     later = versions[versions["date"] > pd.Timestamp(day)].sort_values("date", ascending=False).drop_duplicates("model")
-    return listing((f"{model} ({date:%Y-%m-%d})" for model, date in later[["model", "date"]].to_numpy()), 3)
+    return listing((f"{model} ({iso_day(date)})" for model, date in later[["model", "date"]].to_numpy()), 3)
 
 
 def snapshot_date(

@@ -9,6 +9,8 @@ from benchstitch.snapshot import SnapshotData
 
 # Past this many benchmarks, the cells are too small for figures.
 MOST_WITH_FIGURES = 30
+# Past this many, a screen cannot hold the names.
+MOST_DRAWN = 60
 # With this few, the cells have room to be larger.
 FEW = 10
 _TIPS = [
@@ -41,13 +43,15 @@ def _layout(order: list[str], *, dated: bool) -> Spec:
 
 
 def heat_map(answer: Correlations) -> Chart:
-    described = answer.with_index[answer.with_index["headline"]]
+    described = answer.with_index[answer.with_index["headline"]].nlargest(MOST_DRAWN, "models").sort_index()
     order = described.sort_values(["category", "spearman"], ascending=[True, False])["benchmark"].tolist()
-    pairs = answer.table[answer.table["headline"]]
+    pairs = answer.table[answer.table["benchmark_a"].isin(order) & answer.table["benchmark_b"].isin(order)]
     both = pd.concat([pairs, pairs.rename(columns={"benchmark_a": "benchmark_b", "benchmark_b": "benchmark_a"})])
     lower = both[both["benchmark_a"].map(order.index) > both["benchmark_b"].map(order.index)]
     drawn = _layout(order, dated=bool(pairs["spearman_given_date"].notna().any()))
-    return Chart(drawn, datasets(pairs=lower), f"How benchmarks correlate: median {answer.median:.2f}")
+    cut = f"The {len(order)} of these {len(answer.benchmarks)} benchmarks that have the most models are drawn."
+    title = f"How benchmarks correlate: median {answer.median:.2f}"
+    return Chart(drawn, datasets(pairs=lower), title, cut if len(order) < len(answer.benchmarks) else "")
 
 
 def charts(answer: Correlations, data: SnapshotData) -> list[Chart]:

@@ -9,13 +9,13 @@ import altair as alt
 import pandas as pd
 
 from benchstitch.analysis.answer import records
-from benchstitch.analysis.estimates import with_estimate
+from benchstitch.analysis.benchmarks import best_first
 from benchstitch.analysis.expect import BANDS, Expectation
 from benchstitch.charts.style import BLUE, VERMILION, Chart, Spec, datasets, layout, over, row_names, scale_title
 from benchstitch.errors import DataError
 from benchstitch.notes import Remedy
 from benchstitch.snapshot import SnapshotData
-from benchstitch.tables import fractions, merit
+from benchstitch.tables import fractions
 from benchstitch.wording import raw_score
 
 MOST_PANELS = 12
@@ -70,15 +70,9 @@ def _curve_layout(scale: str, unit: float | None) -> Spec:
 
 def _dots(data: SnapshotData) -> pd.DataFrame:
     """Each variant's best result on each benchmark, at the score that its own page gives."""
-    variants = with_estimate(data.variants, data.summary.estimate).set_index("variant")[["name", "eci"]]
     units = data.benchmarks.set_index("benchmark")[["scale", "percentage"]]
-    rows = (
-        data.results.dropna(subset="score")
-        .join(variants, on="variant", how="inner")
-        .join(units, on="benchmark", how="inner")
-    )
-    rows = rows.assign(merit=merit(rows["raw"], rows["benchmark"], data.benchmarks))
-    rows = rows.sort_values("merit", ascending=False, kind="stable").drop_duplicates(["benchmark", "variant"])
+    rows = best_first(data.results, data).dropna(subset=["score", "name"]).join(units, on="benchmark", how="inner")
+    rows = rows.drop_duplicates(["benchmark", "variant"])
     return rows[["benchmark", "name", "eci"]].assign(
         score=fractions(rows, data.benchmarks).clip(0, 1),
         result=list(map(raw_score, rows["raw"], rows["scale"], rows["percentage"])),

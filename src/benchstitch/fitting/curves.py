@@ -6,9 +6,11 @@ from numpy.typing import NDArray
 from benchstitch.arrays import Floats
 from benchstitch.fitting.types import Parameters
 
+LARGEST_EXPONENT = 60  # so that nothing overflows, even in single precision
+
 
 def predict(capability: NDArray[np.floating], difficulty: NDArray[np.floating], slope: NDArray[np.floating]) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * slope * (capability - difficulty))  # a sigmoid that cannot overflow
+    return np.asarray(1 / (1 + np.exp(np.minimum(slope * (difficulty - capability), LARGEST_EXPONENT))))
 
 
 def capability_for(score: Floats, difficulty: Floats, slope: Floats) -> Floats:

@@ -69,7 +69,6 @@ def deviations(general: General, scores: Scores, stream: np.random.Generator) ->
     precision = information + 1 / _learned_variance(pull, contrast, general.spread)
     # The random part of each sample, to which the pull under that draw's curves and general scores is added.
     pulls = stream.standard_normal((len(information), general.samples.shape[1])) * np.sqrt(precision)[:, None]
-    difficulty, slope = (np.ascontiguousarray(draws.T) for draws in (curves.difficulty_draws, curves.slope_draws))
-    lazy.placing.add_pulls(scores.unit, on, model, gain, scores.clipped, general.samples, difficulty, slope, pulls)
+    lazy.placing.add_pulls(scores.unit, on, model, gain, scores.clipped, general.samples, *curves.by_benchmark, pulls)
     pulls /= precision[:, None]
     return pull / precision, pulls

@@ -1,6 +1,6 @@
 """The pooled least-squares fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from benchstitch import lazy
 from benchstitch.arrays import Floats
 from benchstitch.errors import FitError
-from benchstitch.fitting.curves import predict
+from benchstitch.fitting.noise import fitted_scores
 from benchstitch.fitting.placing import place
 from benchstitch.fitting.types import UNANCHORED_SD, Parameters, Scale, Scores
 
@@ -17,7 +17,7 @@ from benchstitch.fitting.types import UNANCHORED_SD, Parameters, Scale, Scores
 # own data, so other tables take just enough to make the optimum unique.
 EPOCH_PENALTY, SLIGHT_PENALTY = 0.1, 1e-5
 GUESS_TOLERANCE, CENTRAL_TOLERANCE = 0.01, 1e-8
-MAX_BASIN_ROUNDS = 50
+MAX_BASIN_ROUNDS, SAME_BASIN = 50, 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,17 +101,17 @@ def _first_guess(problem: Problem) -> Floats:
 
 def _leave_wrong_basins(problem: Problem, theta: Floats) -> bool:
     """Move each model that fits the curves better somewhere else. True if any moved."""
-    scores, fitted = problem.scores, problem.unpack(theta)
-    difficulty, slope = fitted.difficulty[scores.benchmark], fitted.slope[scores.benchmark]
+    fitted, limit = problem.unpack(theta), lazy.newton.LOCATION_LIMIT
+    elsewhere = place(problem.scores, fitted.difficulty, fitted.slope, (-limit, limit))
+    is_apart = np.abs(elsewhere - fitted.capability) > SAME_BASIN
+    scores = problem.scores.select(is_apart[problem.scores.unit])
 
     def loss(capability: Floats) -> Floats:
-        error = predict(capability[scores.unit], difficulty, slope) - scores.clipped
-        return np.bincount(scores.unit, scores.weight * error**2) + problem.penalty / (len(theta) - 1) * capability**2
+        error = fitted_scores(scores, replace(fitted, capability=capability)) - scores.clipped
+        penalty = problem.penalty / (len(theta) - 1) * capability**2
+        return np.bincount(scores.unit, scores.weight * error**2, scores.units) + penalty
 
-    elsewhere = place(
-        scores, fitted.difficulty, fitted.slope, (-lazy.newton.LOCATION_LIMIT, lazy.newton.LOCATION_LIMIT)
-    )
-    better = loss(elsewhere) < loss(fitted.capability) - 1e-10
+    better = is_apart & (loss(elsewhere) < loss(fitted.capability) - 1e-10)
     fitted.capability[better] = elsewhere[better]
     return bool(better.any())
 

@@ -69,9 +69,8 @@ class SharedEffect:
         self.links, self.group, self.shared, self.own = links, links.group, shared, own
         self.uncertainty = 1 / (1 / shared + np.bincount(self.group, 1 / own))
         self._say = self.uncertainty[self.group] / own  # of each item in its group's effect
-        self._products = (
-            np.ones((1, 1, 1)) if loads is None else loads[links.one, :, None] * loads[links.other, None, :]
-        )
+        loads = np.ones((len(own), 1)) if loads is None else loads
+        self._products = np.einsum("pi,pj->pij", loads.take(links.one, axis=0), loads.take(links.other, axis=0))
 
     @cached_property
     def average(self) -> csc_array:

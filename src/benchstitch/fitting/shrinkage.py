@@ -8,7 +8,11 @@ small block for each model, and the variances take a fixed-point step towards th
 The unknowns are the capabilities, followed by each model's luck in each category.
 """
 
+from __future__ import annotations
+
 from dataclasses import astuple, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +25,9 @@ from benchstitch.fitting.mixed import Blocks, Links, SharedEffect
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.threads import in_parallel
 from benchstitch.fitting.types import Curves, Scores
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MAX_ROUNDS = 500
 # On scores with almost no noise the variances can circle for ever, so they are held after this.
@@ -57,7 +64,7 @@ class Variances:
     shared: float  # this and `own` are in units of the benchmark's noise
     own: float
 
-    def close_to(self, other: "Variances") -> bool:
+    def close_to(self, other: Variances) -> bool:
         return bool(np.allclose(np.hstack(astuple(self)), np.hstack(astuple(other)), rtol=0.005, atol=0))
 
 
@@ -110,21 +117,26 @@ class Posterior:
             prior_pull[: scores.units].T @ (family.covariates - self.through_effects[: scores.units])
             + np.diag(family.effect_sd**-2.0)
         )
-        unknown, self.effects = (part[:, 0] for part in self._solve(self.expected[:, None]))
+        # The scores as linear measurements of the unknowns, with capabilities counted from their centres.
+        observed = (scores.clipped - self.expected) / self.scatter + self.rise * (around - family.centre)[scores.unit]
+        evidence = self.loading.T @ self.results.weigh(observed[:, None])[:, 0]
+        self.effects = self.effect_covariance @ (self.through_effects.T @ evidence)
+        unknown = self.covariance @ evidence + self.through_effects @ self.effects
         self.capability = family.centre + unknown[: scores.units]
-        self.residual = self._observed(self.expected[:, None])[:, 0] - self.loading @ unknown
+        self.residual = observed - self.loading @ unknown
 
-    def _observed(self, expected: Floats) -> Floats:
-        """The scores as linear measurements of the unknowns, for each column of scores expected at `around`."""
-        scores = self.design.scores
-        offset = self.rise * (self.around - self.design.family.centre)[scores.unit]
-        return (scores.clipped[:, None] - expected) / self.scatter[:, None] + offset[:, None]
+    @cached_property
+    def _response(self) -> tuple[csr_array, Floats, Floats]:
+        """How far each result moves the capabilities with β held, (variants, rows), and β, (rows, effects).
 
-    def _solve(self, expected: Floats) -> tuple[Floats, Floats]:
-        """The unknowns, with capabilities counted from their centres, and β."""
-        evidence = self.loading.T @ self.results.weigh(self._observed(expected))
-        effects = self.effect_covariance @ (self.through_effects.T @ evidence)
-        return self.covariance @ evidence + self.through_effects @ effects, effects
+        Last comes the precision that is left to each result once the unknowns have absorbed what they can.
+        """
+        precision = self.results.precision()
+        pull = (precision @ self.loading).T
+        gain, on_effects = (self.covariance @ pull).tocsr(), pull.T @ self.through_effects
+        by_effects = on_effects @ self.effect_covariance
+        absorbed = np.asarray(gain.multiply(pull).sum(axis=0)) + (on_effects * by_effects).sum(axis=1)
+        return gain[: len(self.capability)], by_effects, precision.diagonal() - absorbed
 
     def learned(self, first: Variances) -> tuple[Variances, Floats]:
         """The next round's variances and widening."""
@@ -157,16 +169,9 @@ class Posterior:
 
     def influence(self) -> tuple[Floats, Floats]:
         """For each result, on its own variant: the share of a shift in it that follows, and the move without it."""
-        scores, rows = self.design.scores, np.arange(len(self.rise))
-        precision = self.results.precision()
-        pull = (precision @ self.loading).T
-        gain, on_effects = (self.covariance @ pull).tocsr(), pull.T @ self.through_effects
-        by_effects = on_effects @ self.effect_covariance  # (rows, effects): how far each result moves β
-        response = np.asarray(gain[scores.unit, rows]) + (self.through_effects[scores.unit] * by_effects).sum(axis=1)
-        left = (
-            precision.diagonal() - np.asarray(gain.multiply(pull).sum(axis=0)) - (on_effects * by_effects).sum(axis=1)
-        )
-        return response * self.rise, -response * (precision @ self.residual) / left
+        unit, (gain, by_effects, left) = self.design.scores.unit, self._response
+        response = np.asarray(gain[unit, np.arange(len(unit))]) + (self.through_effects[unit] * by_effects).sum(axis=1)
+        return response * self.rise, -response * self.results.weigh(self.residual[:, None])[:, 0] / left
 
     def sample(self, per_draw: int, seed: int) -> tuple[NDArray[np.float32], Floats]:
         """Capabilities (variants, draws × per_draw) and β (effects, draws × per_draw), paired with the curves."""
@@ -180,21 +185,24 @@ class Posterior:
         effects = np.empty((len(self.effects), draws * per_draw))
         step = max(FEWEST_DRAWS_PER_PASS, CELLS_PER_PASS // max(len(on), scores.units * per_draw, 1))
         # Single precision is ample for samples, and several times quicker.
-        around = self.around[scores.unit, None].astype(np.float32)
-        drawn = [part.T.astype(np.float32) for part in (curves.difficulty_draws, curves.slope_draws)]
+        around, expected = (part[:, None].astype(np.float32) for part in (self.around[scores.unit], self.expected))
+        drawn = [part.astype(np.float32) for part in curves.by_benchmark]
+        gain, by_effects, _ = self._response
+        to_capability = gain.multiply(1 / self.scatter).tocsr().astype(np.float32)
+        to_effects = (by_effects.T / self.scatter).astype(np.float32)
 
         def on_drawn_curves(first: int) -> tuple[Floats, Floats]:
-            unknown, effect = self._solve(predict(around, *(part[:, first : first + step][on] for part in drawn)))
-            return family.centre[:, None] + unknown[: scores.units], effect
+            """A curve that expects less makes the same score count for more."""
+            surprise = expected - predict(around, *(part[:, first : first + step].take(on, axis=0) for part in drawn))
+            return to_capability @ surprise, to_effects @ surprise
 
         passes = range(0, draws, step)
-        for first, (capability, effect) in zip(passes, in_parallel(on_drawn_curves, passes), strict=True):
+        for first, (move, effect) in zip(passes, in_parallel(on_drawn_curves, passes), strict=True):
             columns, count = slice(first * per_draw, (first + step) * per_draw), effect.shape[1] * per_draw
-            shift = effect_root @ stream.standard_normal((len(effect), count))
-            effects[:, columns] = effect.repeat(per_draw, axis=1) + shift
-            own = root @ stream.standard_normal((scores.units, count))
-            through_effects = self.through_effects[: scores.units] @ shift
-            capabilities[:, columns] = capability.repeat(per_draw, axis=1) + through_effects + own
+            shift = effect.repeat(per_draw, axis=1) + effect_root @ stream.standard_normal((len(effect), count))
+            effects[:, columns] = self.effects[:, None] + shift
+            own = root @ stream.standard_normal((scores.units, count)) + self.through_effects[: scores.units] @ shift
+            capabilities[:, columns] = (self.capability[:, None] + move).repeat(per_draw, axis=1) + own
         return capabilities, effects
 
 

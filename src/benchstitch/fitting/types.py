@@ -121,6 +121,11 @@ class Curves:
         ):
             raise ValueError("Curves need a difficulty and a slope for each benchmark in each draw.")
 
+    @cached_property
+    def by_benchmark(self) -> tuple[Floats, Floats]:
+        """The draws of the difficulty and the slope as (benchmarks, draws), which is how the kernels read them."""
+        return np.ascontiguousarray(self.difficulty_draws.T), np.ascontiguousarray(self.slope_draws.T)
+
     def check_covers(self, scores: Scores, estimate: Floats) -> None:
         """Before a kernel looks up the curves and the estimates by the scores' numbers."""
         if scores.benchmarks > len(self.slope) or estimate.shape != (scores.units,):

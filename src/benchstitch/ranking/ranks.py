@@ -9,7 +9,7 @@ from benchstitch.intervals import interval
 from benchstitch.schema import Ranks
 
 RANK_COLUMNS = list(columns_of(Ranks))
-SAMPLES_PER_PASS = 250
+CELLS_PER_PASS = 500_000
 
 
 def rank_table(estimate: pd.Series, samples: NDArray[np.floating]) -> pd.DataFrame:
@@ -22,16 +22,17 @@ def rank_table(estimate: pd.Series, samples: NDArray[np.floating]) -> pd.DataFra
     table = pd.DataFrame({"rank": rank}, index=estimate.index).reindex(columns=RANK_COLUMNS)
     if count and total:
         places, firsts = np.empty((count, total), np.float32), np.zeros(count)
-        for start in range(0, total, SAMPLES_PER_PASS):
-            part = slice(start, start + SAMPLES_PER_PASS)
-            block = np.ascontiguousarray(samples[:, part].T)
-            missing = np.isnan(block)
-            block = np.where(missing, estimate.to_numpy(block.dtype), block)
-            on_top = block == block.max(axis=1, keepdims=True)
-            firsts += (on_top / on_top.sum(axis=1, keepdims=True)).sum(axis=0)
+        step = max(CELLS_PER_PASS // count, 16)
+        for start in range(0, total, step):
+            part = slice(start, start + step)
+            block = np.array(samples[:, part].T, order="C")
+            missing = np.divmod(np.flatnonzero(np.isnan(block)), count)
+            block[missing] = estimate.to_numpy(block.dtype)[missing[1]]
+            sample, row = np.divmod(np.flatnonzero(block == block.max(axis=1, keepdims=True)), count)
+            firsts += np.bincount(row, 1 / np.bincount(sample)[sample], count)
             place = np.empty(block.shape, np.float32)
-            np.put_along_axis(place, np.argsort(-block, axis=1), np.arange(1, count + 1), axis=1)
-            place[on_top], place[missing] = 1, np.nan
+            np.put_along_axis(place, np.argsort(-block, axis=1), np.arange(1, count + 1, dtype=np.float32), axis=1)
+            place[sample, row], place[missing] = 1, np.nan
             places[:, part] = place.T
         low, high = interval(rank.astype(float), places)
         table["rank_low"], table["rank_high"], table["p_first"] = np.floor(low), np.ceil(high), firsts / total

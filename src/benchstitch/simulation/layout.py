@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchstitch.simulation.models import era_date
+from benchstitch.wording import ISO_DAY
 
 README = "Simulated data. Every lab, model, benchmark and score in this archive is invented.\n"
 ACCESSIBILITY = {"open": "Open weights (unrestricted)", "closed": "API access", "unknown": ""}
@@ -34,7 +35,7 @@ def model_metadata(models: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
         {
             "model_version": versions["version"],
             "model_group": versions["model"],
-            "date": versions["date"].dt.strftime("%Y-%m-%d"),
+            "date": versions["date"].dt.strftime(ISO_DAY),
             "display_name": versions["model"] + (" (" + effort + ")").fillna(""),
             "organization": versions["lab"],
             "country": versions["country"],

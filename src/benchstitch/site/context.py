@@ -13,8 +13,9 @@ from benchstitch.analysis.answer import records
 from benchstitch.analysis.benchmarks import editions_and_caps
 from benchstitch.analysis.cost import reference_name
 from benchstitch.analysis.horizon import HorizonLine, horizon_line
-from benchstitch.analysis.lookup import has_fact
+from benchstitch.analysis.lookup import Kind, has_fact
 from benchstitch.analysis.provenance import what_if_sentence
+from benchstitch.analysis.show import RESULT_COLUMNS, explained_results
 from benchstitch.api.snapshot import Snapshot
 from benchstitch.charts.style import lab_colours
 from benchstitch.site.folder import File
@@ -60,6 +61,21 @@ class Site:
 
     def horizon(self, eci: float) -> str:
         return str(self.horizons.at(eci).get("horizon", "")) if self.horizons else ""
+
+    @cached_property
+    def results(self) -> dict[Kind, pd.DataFrame]:
+        """Every raw row, with its use for a variant, and for a pooled model."""
+        data = self.snapshot.data
+        units, columns = (
+            data.benchmarks.set_index("benchmark")[["scale", "percentage"]],
+            [*RESULT_COLUMNS, "variant", "model", "counted"],
+        )
+
+        def explained(unit: Kind) -> pd.DataFrame:
+            table = explained_results(data, unit, data.summary.estimate)[columns].join(units, on="benchmark")
+            return table.assign(fitted=table["scale"].notna()).fillna({"scale": 1.0, "percentage": False})
+
+        return {"variant": explained("variant"), "model": explained("model")}
 
     @cached_property
     def lab_classes(self) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ from benchstitch.snapshot import SnapshotData
 from benchstitch.wording import listing
 
 NEIGHBOURS = 15
-_NOT_TEXT = re.compile(r"<script.*?</script>|<[^>]*>", re.DOTALL)
+# The terms that a script may write into a board's rows, after the page has been made.
+ROW_TERMS = ("Variant", "Provisional", "Pooled", "Shrunk", "Anchor", "Strict", "Extrapolated")
+_NOT_TEXT = re.compile(r"(?:<script[^<]*</script>|<[^>]*>)+")  # `tojson` leaves no < in a script
 _PARAGRAPH = re.compile(r'<p class="(?:lead|note)">.*?</p>', re.DOTALL)
 _MARKUP = re.compile(r"(<a .*?</a>|<[^>]*>)", re.DOTALL)
 
@@ -116,13 +119,15 @@ class Glossary:
     def __init__(self, terms: list[Term]) -> None:
         self._terms = terms
         self._pattern = re.compile(r"\b(?:" + "|".join(f"({term.pattern})" for term in terms) + r")(?!\w)")
+        # Most pieces of text recur from page to page.
+        self._terms_in = cache(lambda text: [self._number(found) for found in self._pattern.finditer(text)])
 
     def _number(self, found: re.Match[str]) -> int:
         return (found.lastindex or 1) - 1
 
     def explain(self, content: str, also: Collection[str]) -> str:
         """Links each term's first use in a paragraph to a list at the end. A script may bring in those of `also`."""
-        used = {self._number(found) for found in self._pattern.finditer(_NOT_TEXT.sub(" ", content))}
+        used = {number for text in set(_NOT_TEXT.split(content)) for number in self._terms_in(text)}
         used |= {number for number, term in enumerate(self._terms) if term.word in also}
         unlinked = set(used)
 

@@ -1,14 +1,17 @@
 """The template engine, and the functions that every template may call."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from benchstitch import wording
 from benchstitch.notes import Note
 from benchstitch.site.addresses import address, is_web_link, public_host
-from benchstitch.site.axes import axis_over, drawn_range
+from benchstitch.site.axes import STEPS, axis_over, drawn_range
+from benchstitch.site.glossary import ROW_TERMS
 from benchstitch.site.phrases import dated, everyday, written
 from benchstitch.tables import split_list
 
@@ -42,6 +45,10 @@ _HELPERS = (
 )
 
 
+def _remembered(environment: jinja2.Environment, macro: str) -> Callable[..., Markup]:
+    return cache(lambda *given: getattr(environment.get_template("parts.html").module, macro)(*given))
+
+
 def templates(**shared: object) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
@@ -52,6 +59,10 @@ def templates(**shared: object) -> jinja2.Environment:
         auto_reload=False,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.globals |= {helper.__name__: helper for helper in _HELPERS} | {"added_mark": ADDED_MARK} | shared
-    environment.filters["everyday"] = everyday
+    environment.globals |= {helper.__name__: helper for helper in _HELPERS} | shared
+    environment.globals |= {"added_mark": ADDED_MARK, "row_terms": ROW_TERMS, "axis_steps": STEPS}
+    # Long tables repeat these thousands of times.
+    environment.globals |= {name: _remembered(environment, name) for name in ("link", "source")}
+    # A filter is called with less overhead than a function, which counts in the tables of results.
+    environment.filters |= {helper.__name__: helper for helper in _HELPERS}
     return environment

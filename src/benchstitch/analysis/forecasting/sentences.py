@@ -4,7 +4,7 @@ from typing import Any
 
 from benchstitch.analysis.forecasting.back_test import TrackRecord
 from benchstitch.notes import Note, warning
-from benchstitch.wording import counted, figure
+from benchstitch.wording import counted, iso_day
 
 # An interval that says 90% and has held less than this is called out.
 POOR_COVERAGE = 0.8
@@ -12,8 +12,8 @@ POOR_COVERAGE = 0.8
 
 def day_span(low: Any, high: Any, last_tested: Any) -> str:
     """The interval of a day, which is open where it runs past the distances tested."""
-    first, last = figure(low, "%Y-%m-%d"), figure(high, "%Y-%m-%d")
-    return first and f"{first} to {last or f'after {last_tested:%Y-%m-%d}'}"
+    first, last = iso_day(low), iso_day(high)
+    return first and f"{first} to {last or f'after {iso_day(last_tested)}'}"
 
 
 def _track_record(record: TrackRecord, what: str, measure: str, errors: tuple[str, str]) -> Note:

@@ -6,6 +6,7 @@ from benchstitch.analysis.guard.days import Day
 from benchstitch.sources import reasons
 from benchstitch.sources.epoch.zip import MODEL_METADATA, EpochTables
 from benchstitch.tables import among, fractions, out_of_range
+from benchstitch.wording import iso_day
 
 # Epoch's own files disagree by up to 38 days, as a preview and its release do.
 DAYS_APART = 60
@@ -23,7 +24,7 @@ def _dates(tables: EpochTables) -> dict[str, str]:
     wrong = nearest[nearest["apart"] > pd.Timedelta(days=DAYS_APART)].drop_duplicates("model")
     return {
         f"{version} {listed}": (
-            f"{model} is dated {listed:%Y-%m-%d} in {MODEL_METADATA}, but {stated:%Y-%m-%d} in the score files"
+            f"{model} is dated {iso_day(listed)} in {MODEL_METADATA}, but {iso_day(stated)} in the score files"
         )
         for version, model, listed, stated in wrong[["version", "model", "date", "date_stated"]].to_numpy()
     }

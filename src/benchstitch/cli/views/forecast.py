@@ -5,7 +5,7 @@ from benchstitch.analysis.forecast import Forecast
 from benchstitch.analysis.forecasting.sentences import day_span
 from benchstitch.cli.terminal import Column, block, numbers, paragraph, table
 from benchstitch.cli.views.parts import benchmark_marks
-from benchstitch.wording import raw_score
+from benchstitch.wording import ISO_DAY, raw_score
 
 
 def view(answer: Forecast, snapshot: Snapshot) -> Iterator[str]:
@@ -27,7 +27,7 @@ def view(answer: Forecast, snapshot: Snapshot) -> Iterator[str]:
     else:
         days = zip(rows["reached_on_low"], rows["reached_on_high"], strict=True)
         figures = [
-            numbers("reached", rows["reached_on"], "%Y-%m-%d"),
+            numbers("reached", rows["reached_on"], ISO_DAY),
             Column("90% interval", [day_span(*each, answer.tested_until) for each in days]),
             Column("by", rows["reached_by"]),
         ]

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from benchstitch import Snapshot
 from benchstitch.analysis.gap import Gap
 from benchstitch.cli.terminal import Column, block, numbers, paragraph, spans, table
+from benchstitch.wording import ISO_DAY
 
 
 def view(answer: Gap, snapshot: Snapshot) -> Iterator[str]:
@@ -12,7 +13,7 @@ def view(answer: Gap, snapshot: Snapshot) -> Iterator[str]:
     turns = answer.table.drop_duplicates(["best_model", "group_model"])
     yield table(
         [
-            numbers("from", turns["date"], "%Y-%m-%d"),
+            numbers("from", turns["date"], ISO_DAY),
             Column("record holder", turns["best_model"]),
             Column(f"best of {answer.group}", turns["group_model"]),
             numbers("points", turns["vertical"]),

@@ -11,6 +11,7 @@ from benchstitch.cli.views.parts import benchmark_marks, ladder_table
 from benchstitch.ranking.selection import COUNTED, USED
 from benchstitch.tables import split_list
 from benchstitch.wording import (
+    ISO_DAY,
     bounded,
     bounded_span,
     chance,
@@ -41,7 +42,7 @@ def _scored_heading(detail: Detail, snapshot: Snapshot) -> list[str]:
     bound = facts.get("bound", "")
     interval = bounded_span(facts["eci_low"], facts["eci_high"], bound)
     weights = f"{facts['weights']} weights" if facts["weights"] != "unknown" else ""
-    about = [facts["lab"], weights, figure(facts["date"], "released %Y-%m-%d"), *marks(facts)]
+    about = [facts["lab"], weights, figure(facts["date"], f"released {ISO_DAY}"), *marks(facts)]
     lines = [" · ".join(filter(None, about)), with_interval(f"{detail.scale} {bounded(facts['eci'], bound)}", interval)]
     if detail.kind == "model":
         return [*lines, _rank(facts, "", "among pooled models")]

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from benchstitch import Snapshot
 from benchstitch.analysis.trend import Trend
 from benchstitch.cli.terminal import Column, block, numbers, paragraph, spans, table
+from benchstitch.wording import ISO_DAY
 
 
 def view(answer: Trend, snapshot: Snapshot) -> Iterator[str]:
@@ -11,7 +12,7 @@ def view(answer: Trend, snapshot: Snapshot) -> Iterator[str]:
     for group, rows in answer.table.groupby("group", sort=False):
         yield table(
             [
-                numbers("released", rows["date"], "%Y-%m-%d"),
+                numbers("released", rows["date"], ISO_DAY),
                 Column(f"record holder ({group})", rows["model"]),
                 numbers(answer.scale, rows["eci"]),
                 spans("90% interval", rows["eci_low"], rows["eci_high"]),

@@ -160,29 +160,35 @@ def place_samples(
     high: float,
     out: NDArray[np.float32],
 ) -> None:
-    """Fill `out` (units, samples) by local search from each estimate, on the curves (draws, benchmarks).
+    """Fill `out` (units, samples) by local search from each estimate, on the curves (benchmarks, draws).
 
     `outcomes` (rows, options) lists the scores that each result might have had, and `choices`
     (rows, samples) picks among them. With one option, `choices` picks among the unit's rows instead.
     """
-    samples, options, most = out.shape[1], outcomes.shape[1], slope.shape[1]
+    samples, options, most = out.shape[1], outcomes.shape[1], len(slope)
     d, a, y, w = np.zeros((most, LANES)), np.zeros((most, LANES)), np.zeros((most, LANES)), np.zeros((most, LANES))
     own_d, own_a, own_y, own_w = np.zeros(most), np.zeros(most), np.zeros(most), np.zeros(most)
-    x, left, draw = np.zeros(LANES), np.zeros(LANES), np.zeros(LANES, np.int64)
+    x, left, draw = np.zeros(LANES), np.zeros(LANES), np.zeros(LANES, np.uint32)
     for first in range(0, samples, LANES):
         lanes = min(LANES, samples - first)
         for lane in range(lanes):
-            draw[lane] = (first + lane) * len(slope) // samples
+            draw[lane] = (first + lane) * slope.shape[1] // samples
         for unit in range(len(out)):
             start, count = starts[unit], starts[unit + 1] - starts[unit]
             for i in range(count):
-                picks = choices[start + i, first:]
-                for lane in range(lanes):
-                    row, option = (
-                        (start + i, np.int64(picks[lane])) if options > 1 else (start + np.int64(picks[lane]), 0)
-                    )
-                    d[i, lane], a[i, lane] = difficulty[draw[lane], benchmark[row]], slope[draw[lane], benchmark[row]]
-                    y[i, lane], w[i, lane] = outcomes[row, option], weight[row]
+                picks, row, own = choices[start + i, first:], start + i, benchmark[start + i]
+                if options > 1:
+                    for lane in range(lanes):
+                        d[i, lane], a[i, lane] = difficulty[own, draw[lane]], slope[own, draw[lane]]
+                        y[i, lane], w[i, lane] = outcomes[row, picks[lane]], weight[row]
+                else:
+                    for lane in range(lanes):
+                        row = start + np.int64(picks[lane])
+                        d[i, lane], a[i, lane] = (
+                            difficulty[benchmark[row], draw[lane]],
+                            slope[benchmark[row], draw[lane]],
+                        )
+                        y[i, lane], w[i, lane] = outcomes[row, 0], weight[row]
             if count > 1:
                 _step_together(estimate[unit], d, a, y, w, count, x, left)
             for lane in range(lanes):

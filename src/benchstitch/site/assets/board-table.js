@@ -2,7 +2,7 @@
 "use strict";
 benchstitch.drawBoard = (() => {
   const { byId, closest, element, fromTemplate, markSorted, ordering, placeRange } = benchstitch;
-  const MOST_TICKS = 5;
+  const steps = JSON.parse(byId("board").dataset.steps);
   const headings = [...byId("board").querySelectorAll("[data-sort]")];
   const divider = byId("provisional").firstElementChild;
 
@@ -17,13 +17,13 @@ benchstitch.drawBoard = (() => {
       (!view.to || (row.date ?? "9") <= view.to);
   }
 
-  /** Round ticks over the rows, less the wildest provisional intervals, which would squash the rest. */
+  /** Ticks over the rows that are shown. Python says which intervals to leave out, and which step suits a range. */
   function axisFor(rows) {
-    const endsOf = (row) => (row.benchmarks > 2 || !row.lack ? [row.value, row.low, row.high] : [row.value]);
+    const endsOf = (row) => (row.wild ? [row.value] : [row.value, row.low, row.high]);
     const ends = rows.flatMap(endsOf).filter((end) => end != null).sort((a, b) => a - b);
     if (!ends.length) return [];
-    const rough = (ends.at(-1) - ends[0]) / MOST_TICKS || 1;
-    const step = [1, 2, 5, 10].map((each) => each * 10 ** Math.floor(Math.log10(rough))).find((each) => each >= rough);
+    const range = ends.at(-1) - ends[0];
+    const [step] = range ? steps.find(([, widest]) => range <= widest) ?? steps.at(-1) : [1];
     const [first, last] = [Math.floor(ends[0] / step), Math.floor(ends.at(-1) / step) + 1];
     return Array.from({ length: last - first + 1 }, (_, at) => Number(((first + at) * step).toPrecision(10)));
   }

@@ -7,13 +7,11 @@ from importlib import resources
 import pandas as pd
 
 from benchstitch.analysis.answer import records
-from benchstitch.analysis.estimates import with_estimate
+from benchstitch.analysis.benchmarks import best_first
 from benchstitch.charts.expect import curve_charts
 from benchstitch.site.addresses import address
 from benchstitch.site.context import Record, Site, grouped
 from benchstitch.site.folder import File
-from benchstitch.site.pages.evidence import explained
-from benchstitch.tables import merit
 
 SEPARATING = 5
 
@@ -28,21 +26,13 @@ def _descriptions(site: Site) -> dict[str, Record]:
         }
 
 
-def _results(site: Site) -> pd.DataFrame:
-    """Every raw row, the best first, with its variant's `name` and score as its own page has them."""
-    data = site.snapshot.data
-    variants = with_estimate(data.variants, data.summary.estimate).set_index("variant")[["name", "eci", "bound"]]
-    rows = explained(site, "variant").join(variants, on="variant").query("fitted")
-    rows = rows.assign(usable=rows["score"].notna(), merit=merit(rows["raw"], rows["benchmark"], data.benchmarks))
-    return rows.sort_values(["usable", "merit", "counted"], ascending=False)
-
-
 def benchmark_pages(site: Site, grid: pd.DataFrame) -> Iterator[File]:
     """`grid` is what `expect` gives over the whole scale."""
     data, descriptions = site.snapshot.data, _descriptions(site)
     rows = records(site.snapshot.benchmarks().sort_values("frontier_share", ascending=False, kind="stable"))
     yield site.page("benchmarks.html", rows=rows, separating=rows[:SEPARATING], descriptions=descriptions)
-    results, charts = grouped(_results(site), "benchmark"), curve_charts(grid, data, data.summary.scale.spread / 2)
+    results = grouped(best_first(site.results["variant"].query("fitted"), data), "benchmark")
+    charts = curve_charts(grid, data, data.summary.scale.spread / 2)
     for place, row in enumerate(rows, 1):
         name = row["benchmark"]
         yield site.page(

@@ -15,6 +15,7 @@ from benchstitch.api.snapshot import Snapshot
 from benchstitch.errors import DataError
 from benchstitch.ranking.line_up import current_generation
 from benchstitch.settings import Coverage, Estimate, Weights
+from benchstitch.site.axes import is_wild
 from benchstitch.site.context import Record
 from benchstitch.site.phrases import dated, everyday
 from benchstitch.site.rendering import for_readers, marks
@@ -56,6 +57,7 @@ def _row(board: Board, row: Record, moved: int | None) -> Record:
         "first": chance(row["p_first"]),
         "lack": board.lack(row) if row["rank"] is None else "",
         "marks": words,
+        "wild": int(is_wild(row)),
     }
 
 

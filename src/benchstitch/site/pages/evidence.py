@@ -3,19 +3,9 @@
 import pandas as pd
 
 from benchstitch.analysis.lookup import Kind
-from benchstitch.analysis.show import RESULT_COLUMNS, explained_results
 from benchstitch.site.context import Record, Site, grouped
 
 MOST_HISTORY_ROWS = 30
-
-
-def explained(site: Site, unit: Kind) -> pd.DataFrame:
-    """Every raw row, with its use for a variant or for a pooled model."""
-    data = site.snapshot.data
-    units = data.benchmarks.set_index("benchmark")[["scale", "percentage"]]
-    table = explained_results(data, unit, data.summary.estimate)[[*RESULT_COLUMNS, "variant", "model", "counted"]]
-    table = table.join(units, on="benchmark")
-    return table.assign(fitted=table["scale"].notna()).fillna({"scale": 1.0, "percentage": False})
 
 
 def histories(site: Site, unit: Kind, today: pd.DataFrame) -> dict[str, list[Record]]:

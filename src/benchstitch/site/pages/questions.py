@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from benchstitch.analysis.answer import records
 from benchstitch.api.snapshot import Snapshot
 from benchstitch.charts.correlations import heat_map
@@ -13,7 +15,7 @@ from benchstitch.site.context import Record, Site
 from benchstitch.site.folder import File
 
 MIN_WITH_COMPUTE = 3
-WELL_SHARED = 20
+WELL_SHARED, LISTED_PAIRS = 20, 5
 _LACKS = {"date": "The source gives no release dates.", "weights": "The source does not say whose weights are open."}
 
 
@@ -68,7 +70,8 @@ def _correlations(snapshot: Snapshot) -> Record:
     # A handful of models can agree perfectly by luck.
     least = min(WELL_SHARED, int(answer.table["models"].median()))
     pairs = answer.table[answer.table["models"] >= least].sort_values("spearman", ascending=False)
-    return {"answer": answer, "chart": heat_map(answer), "rows": rows, "pairs": records(pairs), "least_shared": least}
+    ends = pd.concat([pairs[:LISTED_PAIRS], pairs[LISTED_PAIRS:].tail(LISTED_PAIRS)])
+    return {"answer": answer, "chart": heat_map(answer), "rows": rows, "pairs": records(ends), "least_shared": least}
 
 
 def question_pages(site: Site) -> Iterator[File]:

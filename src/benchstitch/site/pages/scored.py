@@ -13,7 +13,7 @@ from benchstitch.ranking.tags import areas_of
 from benchstitch.site.addresses import address
 from benchstitch.site.context import Record, Site, grouped
 from benchstitch.site.folder import File
-from benchstitch.site.pages.evidence import explained, histories
+from benchstitch.site.pages.evidence import histories
 
 
 class ScoredPages:
@@ -33,7 +33,7 @@ class ScoredPages:
         table, adviser, results = (
             ranked_variants(self.data, self.data.summary.estimate),
             Adviser(self.data),
-            grouped(explained(self.site, "variant"), "variant"),
+            grouped(self.site.results["variant"], "variant"),
         )
         history = histories(self.site, "variant", table)
         profile = grouped(profiles(self.data.domains), "variant")
@@ -64,7 +64,7 @@ class ScoredPages:
     def models(self) -> Iterator[File]:
         pooled = {row["model"]: row for row in records(self.data.models)}
         results, history = (
-            grouped(explained(self.site, "model"), "model"),
+            grouped(self.site.results["model"], "model"),
             histories(self.site, "model", self.data.models),
         )
         for model in sorted({*self.ladders, *pooled}):
