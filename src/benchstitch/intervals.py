@@ -5,7 +5,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from benchstitch.arrays import Floats
+from benchstitch.arrays import Floats, passes
 
 INTERVAL = (0.05, 0.95)
 
@@ -14,6 +14,9 @@ def percentiles(samples: NDArray[np.floating]) -> tuple[Floats, Floats]:
     """The 5th and 95th percentiles along the last axis, skipping NaN; NaN where there is no sample."""
     if samples.shape[-1] == 0:
         return np.full(samples.shape[:-1], np.nan), np.full(samples.shape[:-1], np.nan)
+    if samples.ndim > 1 and len(parts := passes(len(samples))) > 1:
+        low, high = map(np.concatenate, zip(*(percentiles(samples[rows]) for rows in parts), strict=True))
+        return low, high
     # np.nanquantile loops in Python over the rows. NaN sorts last, so counting is enough.
     ordered = np.sort(samples, axis=-1)
     last = np.full((*ordered.shape[:-1], 1), ordered.shape[-1] - 1)

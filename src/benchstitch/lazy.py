@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from llvmlite import binding as binding
     from rich import console as console, progress as progress
     from scipy import linalg as linalg, sparse as sparse, special as special
-    from scipy.sparse import csgraph as csgraph
 
     from benchstitch.charts import files as files
     from benchstitch.cli.views import built as built
@@ -37,7 +36,7 @@ if TYPE_CHECKING:
 _MODULES = (
     *("clevercsv", "filelock", "networkx", "numba", "python_calamine", "llvmlite.binding", "rich.progress"),
     *("charset_normalizer", "markdown_it", "zipfile" if sys.version_info >= (3, 14) else "backports.zstd.zipfile"),
-    *("rich.console", "scipy.linalg", "scipy.sparse", "scipy.special", "scipy.sparse.csgraph"),
+    *("rich.console", "scipy.linalg", "scipy.sparse", "scipy.special"),
     *(".charts.files", ".cli.views.built", ".simulation.hub", ".site.serving"),
     *(".fitting.bayes", ".fitting.kernels.elimination", ".fitting.kernels.newton", ".fitting.kernels.placing"),
     *(".pipeline.run", ".sources.read"),

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from benchstitch import lazy
 from benchstitch.arrays import Ints
 from benchstitch.fitting.types import Scores
 
@@ -31,6 +30,13 @@ def number(rows: pd.DataFrame, unit: str, benchmarks: pd.Series | pd.Index | Non
 
 def linked_groups(unit: Ints, benchmark: Ints) -> Ints:
     """For each row, a number that it shares with the rows to which a chain of units and benchmarks links it."""
-    units, nodes = unit.max() + 1, unit.max() + benchmark.max() + 2
-    links = lazy.sparse.coo_array((np.ones(len(unit)), (unit, units + benchmark)), (nodes, nodes))
-    return np.asarray(lazy.csgraph.connected_components(links, directed=False)[1][unit])
+    # The lowest unit spreads along the links. SciPy's graph module would take longer to import than this takes to run.
+    label = unit
+    while True:
+        before = label
+        for link in (benchmark, unit):
+            lowest = np.full(link.max() + 1, unit.max())
+            np.minimum.at(lowest, link, label)
+            label = lowest[link]
+        if np.array_equal(label, before):
+            return label

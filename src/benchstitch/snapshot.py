@@ -182,11 +182,13 @@ class SnapshotData(FittedScale):
         ranks = self.ranks
         return ranks[(ranks["domain"] == domain) & (ranks["coverage"] == coverage) & (ranks["estimate"] == estimate)]
 
-    def variant_samples(self, positions: NDArray[np.intp], estimate: Estimate = "own") -> Floats:
+    def variant_samples(
+        self, positions: NDArray[np.intp], estimate: Estimate = "own", precision: type[np.floating] = np.float64
+    ) -> Floats:
         """(variants, draws) paired samples for these rows of `variants`."""
         offsets = self.shrunk_offsets if estimate == "shrunk" else self.own_offsets
         centre = self.variants[estimate_column(estimate)].to_numpy()[positions, None]
-        samples = offsets[positions].astype(float)
+        samples = offsets[positions].astype(precision)
         samples *= self.summary.scale.spread  # in place, as a large index has gigabytes of them
         samples += centre
         return samples

@@ -14,6 +14,7 @@ from benchstitch.fitting.curves import predict
 from benchstitch.fitting.placing import place
 from benchstitch.fitting.shrinkage import Design, Posterior
 from benchstitch.numbering import number
+from benchstitch.pipeline.shrinking import posterior_of
 from benchstitch.pipeline.variants import score_variants
 from tests.helpers import build_hub, run, suite
 
@@ -108,8 +109,9 @@ def test_a_results_weight_is_its_pull_on_the_own_results_score():
 
 
 def test_a_results_weight_and_the_move_without_it_are_those_of_the_shrunk_score(simulated):
-    scored = score_variants(refit_curves(simulated.data, usable_results(simulated.data), draws=0))
-    whole = scored.shrunk.posterior
+    fit = refit_curves(simulated.data, usable_results(simulated.data), draws=0)
+    scored, centre = score_variants(fit), fit.pooled.fit.estimate.capability.mean()
+    whole = posterior_of(scored.own.numbered.scores, scored.own.table["eci"].to_numpy(), scored.described, fit, centre)
     design, (pull, without) = whole.design, whole.influence()
 
     def capability(scores):

@@ -1,11 +1,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, strategies as st
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 import benchstitch
 from benchstitch.analysis.validation import report
 from benchstitch.errors import DataError
 from benchstitch.fitting.curves import predict
+from benchstitch.numbering import linked_groups
+from benchstitch.pipeline.sampling import samples_per_draw
 from benchstitch.ranking.selection import TOO_FEW, UNLINKED
 from tests.helpers import build_hub, suite
 
@@ -216,3 +221,15 @@ def test_results_added_under_a_boards_name_join_that_variant(hub, simulated, tmp
     added = snapshot.data.variants.query("own_results > 0").set_index("variant")["own"]
     assert added.to_dict() == dict.fromkeys(joined["variant"], False) | {"Private": True}
     assert snapshot.date == simulated.date
+
+
+@given(st.lists(st.tuples(st.integers(0, 15), st.integers(0, 15)), min_size=1, max_size=25))
+def test_linked_groups_are_scipys_connected_components(links):
+    unit, benchmark = np.array(links).T
+    graph = coo_array((np.ones(len(unit)), (unit, 16 + benchmark)), (32, 32))
+    found, expected = linked_groups(unit, benchmark), connected_components(graph, directed=False)[1][unit]
+    assert ((found[:, None] == found) == (expected[:, None] == expected)).all()
+
+
+def test_a_large_table_takes_fewer_samples_but_never_none():
+    assert [samples_per_draw(results) for results in (1, 6_000, 20_000, 2_000_000)] == [10, 10, 3, 1]

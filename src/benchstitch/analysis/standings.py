@@ -94,7 +94,7 @@ def model_standings(data: SnapshotData, subset: Subset | None) -> Standings:
         table, samples = data.models.assign(ranked=True, bound="", extrapolated=False), data.capability_draws
     elif scored := score_models(data, subset.benchmarks):
         table, samples, ranked = scored.table, scored.samples, scored.table["ranked"].to_numpy()
-        table = table.join(rank_table(table.loc[ranked, "eci"], samples[ranked]))
+        table = table.join(rank_table(table["eci"], samples, ranked))
         table = table.merge(data.models[list(columns_of(Described))]).assign(anchor=False)
     else:
         raise DataError(*_NO_ROWS)

@@ -16,6 +16,8 @@ OBJECTS_BETWEEN_COLLECTIONS = 500_000
 def main(arguments: list[str] | None = None) -> NoReturn:
     # BLAS would start a thread for each core at import; the fits bring their own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow holds pandas' strings, if it is installed. With a pool of its own, it cannot reuse what NumPy has freed.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if arguments is None:
         # Loading the libraries makes many lasting objects, which the collector would scan repeatedly and at exit.
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

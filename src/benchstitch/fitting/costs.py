@@ -9,6 +9,7 @@ in the wrong unit is outvoted. As in `shrinkage`, the posterior has one small bl
 from __future__ import annotations
 
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 MAX_ROUNDS, TOLERANCE = 30, 5e-3
-TAIL_DEGREES = 3.0
+TAIL_DEGREES, TAIL_REACH = 3.0, 2.3533634348  # Student's t, and its 95th percentile
 # Of a model's level, a variant's deviation, a model's luck on a benchmark, and a cost's own noise.
 FIRST_VARIANCES = np.array([1.5, 0.3, 0.35, 0.2]) ** 2
 # Each variance leans on its first guess as if on this many observations.
@@ -46,7 +47,7 @@ def indicators(column: Ints, columns: int) -> csr_array:
 
 def reach(variance: Floats) -> Floats:
     """Half the width of a 90% interval. An estimate from a few costs has their heavy tails."""
-    return np.asarray(lazy.special.stdtrit(TAIL_DEGREES, INTERVAL[1]) * np.sqrt(np.maximum(variance, 0)))
+    return np.asarray(TAIL_REACH * np.sqrt(np.maximum(variance, 0)))
 
 
 class CostPosterior:
@@ -123,5 +124,5 @@ class CostPosterior:
         shift = np.linalg.cholesky(self._effect_covariance) @ stream.standard_normal((len(self._effects), count))
         root = self._blocks.matrix(self._blocks.map(np.linalg.cholesky, self._covariance_entries))
         own = root @ stream.standard_normal((len(self._level), count))
-        mean, stretch = self._level + of_effects @ self._effects, reach(np.ones(1)) / lazy.special.ndtri(INTERVAL[1])
+        mean, stretch = self._level + of_effects @ self._effects, TAIL_REACH / NormalDist().inv_cdf(INTERVAL[1])
         return np.asarray(mean[:, None] + stretch * (of_effects @ shift - self._through_effects @ shift + own))

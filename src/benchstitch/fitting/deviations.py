@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchstitch import lazy
-from benchstitch.arrays import Floats, Ints
+from benchstitch.arrays import Floats, Ints, passes
 from benchstitch.fitting.curves import predict
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.types import Curves, Scores
@@ -59,7 +60,7 @@ def _learned_variance(pull: Floats, information: Floats, spread: float) -> float
     return float(variance[(fit - (np.log(WIDTHS / TYPICAL_WIDTH) / WIDTH_LOG_SD) ** 2).argmax(), 0])
 
 
-def deviations(general: General, scores: Scores, stream: np.random.Generator) -> tuple[Floats, Floats]:
+def deviations(general: General, scores: Scores, stream: np.random.Generator) -> tuple[Floats, NDArray[np.float32]]:
     """Each model's deviation on these scores, and its samples (models, draws), paired with the general ones."""
     model, on, curves = general.model[scores.unit], scores.benchmark, general.curves
     gain, information = general.gains(scores)
@@ -68,7 +69,9 @@ def deviations(general: General, scores: Scores, stream: np.random.Generator) ->
     contrast = information * (1 - information / (general.information + 1e-12)).clip(0)
     precision = information + 1 / _learned_variance(pull, contrast, general.spread)
     # The random part of each sample, to which the pull under that draw's curves and general scores is added.
-    pulls = stream.standard_normal((len(information), general.samples.shape[1])) * np.sqrt(precision)[:, None]
+    pulls = np.empty((len(information), general.samples.shape[1]), np.float32)
+    for rows in passes(len(pulls)):
+        pulls[rows] = stream.standard_normal(pulls[rows].shape) * np.sqrt(precision[rows, None])
     lazy.placing.add_pulls(scores.unit, on, model, gain, scores.clipped, general.samples, *curves.by_benchmark, pulls)
     pulls /= precision[:, None]
     return pull / precision, pulls

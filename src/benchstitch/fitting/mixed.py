@@ -23,7 +23,7 @@ class Blocks:
     """
 
     def __init__(self, group: Ints) -> None:
-        order = np.argsort(group, kind="stable")
+        order = np.argsort(group, kind="stable").astype(np.int32)  # as SciPy would copy them to
         size = np.bincount(group)[group[order]]
         members = [order[size == each].reshape(-1, each) for each in np.unique(size)]
         self._shapes = [(*batch.shape, batch.shape[1]) for batch in members]

@@ -227,6 +227,7 @@ def shrink(scores: Scores, curves: Curves, noise: Noise, family: Family, start: 
             variances, widening = posterior.learned(first)
             settled = variances.close_to(posterior.variances) and np.allclose(widening, posterior.widening, rtol=0.05)
             learning = rounds < LEARNING_ROUNDS and not settled
+        del posterior  # a large one should not wait in memory for the next
     if closest is None:
         raise FitError("The shrunk estimates did not converge. Check for benchmarks on which lower is better.")
     return closest

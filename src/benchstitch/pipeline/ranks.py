@@ -29,9 +29,7 @@ class Ranker:
 
     def _among(self, members: np.ndarray) -> pd.DataFrame:
         if (key := members.tobytes()) not in self._tables:
-            self._tables[key] = rank_table(
-                self.rows.loc[members, estimate_column(self.estimate)], self.samples[members]
-            )
+            self._tables[key] = rank_table(self.rows[estimate_column(self.estimate)], self.samples, members)
         return self._tables[key]
 
     def ranks(self, *coverages: Coverage) -> pd.DataFrame:
@@ -47,23 +45,29 @@ class Ranker:
         return pd.concat(tables)
 
 
-def rank(data: SnapshotData, samples: Mapping[Estimate, Samples], progress: Progress = SILENT) -> SnapshotData:
-    """`data` with its `ranks`, and with the `domains` of every tag that lists anyone."""
+def rank(data: SnapshotData, samples: Mapping[Estimate, Samples]) -> SnapshotData:
+    """`data` with the `ranks` of the General board."""
+
+    def under(estimate: Estimate) -> pd.DataFrame:
+        return Ranker(data.variants, samples[estimate], estimate).ranks(*get_args(Coverage))
+
+    ranks = pd.concat(in_parallel(under, list(samples))).sort_values("coverage", kind="stable")
+    return replace(data, ranks=assemble(BoardRank, ranks.assign(domain=GENERAL)))
+
+
+def with_domains(data: SnapshotData, progress: Progress = SILENT) -> SnapshotData:
+    """`data` with the scores and the ranks on every tag that lists anyone."""
     members = {tag: names for tag, names in tag_benchmarks(data.benchmarks).items() if len(names) >= LISTED}
     general = general_scores(data) if members else None
 
-    def general_ranks(estimate: Estimate) -> pd.DataFrame:
-        return Ranker(data.variants, samples[estimate], estimate).ranks(*get_args(Coverage)).assign(domain=GENERAL)
-
-    def domain_board(tag: str) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
+    def board(tag: str) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
         if not (scored := score_subset(data, members[tag], general)):
             return [], []
         ranks = [Ranker(scored.table, paired, estimate).ranks("plain") for estimate, paired in scored.samples.items()]
         return [assemble(DomainScore, scored.table.assign(domain=tag))], [each.assign(domain=tag) for each in ranks]
 
-    domains = [conform(pd.DataFrame(), DomainScore)]
-    ranks = [pd.concat(in_parallel(general_ranks, list(samples))).sort_values("coverage", kind="stable")]
-    for done, (its_scores, its_ranks) in enumerate(in_parallel(domain_board, list(members)), 1):
+    domains, ranks = [conform(pd.DataFrame(), DomainScore)], [data.ranks]
+    for done, (its_scores, its_ranks) in enumerate(in_parallel(board, list(members)), 1):
         domains += its_scores
         ranks += its_ranks
         progress.step("Ranking domains", done, len(members))

@@ -13,7 +13,7 @@ from benchstitch.pipeline.cautions import cautions
 from benchstitch.pipeline.costs import cost_columns, stitch_costs
 from benchstitch.pipeline.curves import CurveFit, fit_curves
 from benchstitch.pipeline.evidence import evidence, ladder_steps
-from benchstitch.pipeline.ranks import rank
+from benchstitch.pipeline.ranks import rank, with_domains
 from benchstitch.pipeline.refits import held_out_predictions
 from benchstitch.pipeline.sampling import stored_offsets
 from benchstitch.pipeline.scoring import coverage_columns
@@ -57,7 +57,7 @@ def _variant_table(fit: CurveFit, scored: ScoredVariants) -> tuple[pd.DataFrame,
     own, shrunk, described = scored.own.table, scored.shrunk.table, scored.described
     borrowed = (scored.rows.loc[scored.own.numbered.rows, "variant_use"] == BORROWED).to_numpy()
     by_result, by_variant = evidence(scored.own, borrowed, fit)
-    by_result["pull_shrunk"], by_result["move_without_shrunk"] = scored.shrunk.posterior.influence()
+    by_result["pull_shrunk"], by_result["move_without_shrunk"] = scored.shrunk.influence
     covered, counted = coverage_columns(scored.own, fit), described.assign(benchmarks=own["benchmarks"])
     derived = covered.assign(
         name=variant_names(described.set_index("variant")).to_numpy(),
@@ -81,8 +81,7 @@ def _result_table(fit: CurveFit, scored: ScoredVariants, by_result: pd.DataFrame
     return assemble(Result, source, uses.assign(fate=uses["variant_use"].mask(used, USED)), by_result, held_out)
 
 
-@one_blas_thread()
-def run(tables: Tables, settings: Settings, date: datetime.date, progress: Progress = SILENT) -> SnapshotData:
+def _general(tables: Tables, settings: Settings, date: datetime.date, progress: Progress) -> SnapshotData:
     fit = (fit_what_if if settings.is_what_if else fit_curves)(tables, settings, date, progress)
     progress.step("Scoring variants", 0, None)
     scored = score_variants(fit)
@@ -112,4 +111,10 @@ def run(tables: Tables, settings: Settings, date: datetime.date, progress: Progr
         own_offsets=stored_offsets(scored.own.samples, variants["eci"], summary),
         shrunk_offsets=stored_offsets(scored.shrunk.samples, variants["eci_shrunk"], summary),
     )
-    return rank(unranked, scored.samples, progress)
+    return rank(unranked, scored.samples)
+
+
+@one_blas_thread()
+def run(tables: Tables, settings: Settings, date: datetime.date, progress: Progress = SILENT) -> SnapshotData:
+    # In two calls, so that the General board's samples are freed before the domains draw theirs.
+    return with_domains(_general(tables, settings, date, progress), progress)

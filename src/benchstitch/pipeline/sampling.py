@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from benchstitch.arrays import passes
 from benchstitch.snapshot import Summary
 
 Samples = NDArray[np.float32]  # (units, draws × samples for each), a draw's samples side by side
@@ -23,5 +24,8 @@ def one_a_draw(samples: NDArray[np.floating], summary: Summary) -> NDArray[np.fl
 
 def stored_offsets(samples: Samples, estimate: pd.Series, summary: Summary) -> NDArray[np.float16]:
     """One sample of each draw, less its estimate, in units of the scale's spread."""
-    offsets = one_a_draw(samples, summary) - estimate.to_numpy(np.float32)[:, None]
-    return np.asarray(offsets / summary.scale.spread, np.float16)
+    drawn, centre = one_a_draw(samples, summary), estimate.to_numpy(np.float32)[:, None]
+    offsets = np.empty(drawn.shape, np.float16)
+    for rows in passes(len(drawn)):
+        offsets[rows] = (drawn[rows] - centre[rows]) / summary.scale.spread
+    return offsets

@@ -29,7 +29,7 @@ class Shrunk:
     samples: Samples
     efforts: pd.DataFrame
     deviations: Shrinkage
-    posterior: Posterior
+    influence: tuple[Floats, Floats]  # of each result, as `Posterior.influence` gives it
 
 
 def rung_design() -> tuple[Floats, NDArray[np.bool_]]:
@@ -109,4 +109,4 @@ def shrunk_estimates(own: Scored, variants: pd.DataFrame, fitted_scale: FittedSc
     steps = _effort_steps(
         variants, expected + design @ posterior.effects[effort], expected[:, None] + design @ effects[effort]
     )
-    return Shrunk(table.assign(anchor=anchor), samples, steps, _deviations(posterior.variances), posterior)
+    return Shrunk(table.assign(anchor=anchor), samples, steps, _deviations(posterior.variances), posterior.influence())

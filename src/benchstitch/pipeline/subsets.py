@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from benchstitch.arrays import Floats
+from benchstitch.arrays import Floats, passes
 from benchstitch.fitting.deviations import General, deviations
 from benchstitch.fitting.types import Scores
 from benchstitch.intervals import interval
@@ -79,7 +79,7 @@ def general_of(
 
 def general_scores(data: SnapshotData) -> General:
     scores = number(data.variant_results, "variant", data.benchmarks["benchmark"]).scores
-    samples = data.variant_samples(np.arange(len(data.variants)), "shrunk")
+    samples = data.variant_samples(np.arange(len(data.variants)), "shrunk", np.float32)
     return general_of(data, scores, data.variants, samples, data.summary.shrinkage)
 
 
@@ -91,8 +91,9 @@ def _shrunk(data: SnapshotData, own: Scored, general: General) -> tuple[pd.DataF
     among_all = replace(scores, unit=position[scores.unit], units=len(general.model))
     deviation, drawn = deviations(general, among_all, stream)
     model, keeps_own = general.model[position], keeps_own_score(data.variants, data.variants["bound"])[position]
-    samples = general.samples[position].astype(np.float32)
-    samples += drawn.astype(np.float32)[model]
+    samples = general.samples[position].astype(np.float32, copy=False)
+    for rows in passes(len(model)):
+        samples[rows] += drawn[model[rows]]
     samples[keeps_own] = one_a_draw(own.samples, data.summary)[keeps_own]
     table = shrunk_columns(own, general.capability[position] + deviation[model], samples, keeps_own, data)
     profile = np.where(keeps_own, np.nan, np.array([deviation, *interval(deviation, drawn)])[:, model])

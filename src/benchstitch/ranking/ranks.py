@@ -10,22 +10,26 @@ from benchstitch.schema import Ranks
 
 RANK_COLUMNS = list(columns_of(Ranks))
 CELLS_PER_PASS = 500_000
+EVERY_ROW = slice(None)
 
 
-def rank_table(estimate: pd.Series, samples: NDArray[np.floating]) -> pd.DataFrame:
-    """One row for each estimate; `samples` is (rows, samples).
+def rank_table(
+    estimate: pd.Series, samples: NDArray[np.floating], members: NDArray[np.bool_] | slice = EVERY_ROW
+) -> pd.DataFrame:
+    """One row for each of the `members` among the estimates; `samples` is (estimates, samples).
 
     A row that is missing from a sample stands at its estimate there, and its own interval skips it.
     """
+    estimate = estimate.iloc[members]
     rank = estimate.rank(method="min", ascending=False).to_numpy()
-    count, total = samples.shape
+    count, total = len(estimate), samples.shape[1]
     table = pd.DataFrame({"rank": rank}, index=estimate.index).reindex(columns=RANK_COLUMNS)
     if count and total:
         places, firsts = np.empty((count, total), np.float32), np.zeros(count)
         step = max(CELLS_PER_PASS // count, 16)
         for start in range(0, total, step):
             part = slice(start, start + step)
-            block = np.array(samples[:, part].T, order="C")
+            block = np.array(samples[members, part].T, order="C")
             missing = np.divmod(np.flatnonzero(np.isnan(block)), count)
             block[missing] = estimate.to_numpy(block.dtype)[missing[1]]
             sample, row = np.divmod(np.flatnonzero(block == block.max(axis=1, keepdims=True)), count)

@@ -58,8 +58,12 @@ def _packed(value: object) -> bytes:
     return gzip.compress(content, compresslevel=5 if len(content) < LARGE_TABLE_BYTES else 1, mtime=0)
 
 
-def encode_table(table: pd.DataFrame) -> dict[str, _Column]:
-    return {str(name): _Column(str(column.dtype), as_list(column)) for name, column in table.items()}
+def encode_table(table: pd.DataFrame) -> dict[str, msgspec.Raw]:
+    """Each column is encoded at once, since a whole table of Python values would take several times the memory."""
+    return {
+        str(name): msgspec.Raw(msgspec.json.encode(_Column(str(column.dtype), as_list(column))))
+        for name, column in table.items()
+    }
 
 
 def _scores(table: Callable[[str], pd.DataFrame]) -> dict[str, dict[str, list[Any]]]:

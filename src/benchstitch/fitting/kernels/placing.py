@@ -221,7 +221,15 @@ def mix_luck(
 
 @kernel
 def add_pulls(
-    unit: Ints, benchmark: Ints, group: Ints, gain: Floats, score: Floats, x: Floats, d: Floats, a: Floats, out: Floats
+    unit: Ints,
+    benchmark: Ints,
+    group: Ints,
+    gain: Floats,
+    score: Floats,
+    x: Floats,
+    d: Floats,
+    a: Floats,
+    out: NDArray[np.float32],
 ) -> None:
     """Add gain × (score − prediction) to each row's group in `out`. The last axis of x, d, a and `out` is the draw."""
     for i in range(len(unit)):
