@@ -81,8 +81,10 @@ class SourceResult(_Result):
 class Result(_Result):
     model: Annotated[str, Column("its model")]
     score: Annotated[float, Column("`raw` rescaled from chance (0) to the ceiling (1); missing if it is unusable")]
-    error: Annotated[float, Column("`standard_error` rescaled, where it counts: on users' results alone", default=0.0)]
-    variant: Annotated[str, Column("its variant; for a folded result, the receiver")]
+    error: Annotated[
+        float, Column("`standard_error`, rescaled; 0 for Epoch's results, whose errors are not used", default=0.0)
+    ]
+    variant: Annotated[str, Column("the variant that it counts for")]
     variant_use: Annotated[str, Column("`used` or `borrowed` for its variant, or why not")]
     predicted: Annotated[float, Column("the score expected at its variant's `eci`", RELATIVE)]
     share: Annotated[float, Column("its share of the information on its variant", RELATIVE)]
@@ -193,7 +195,9 @@ class Standing(_Shrunk, Placed):
     """A variant on one set of benchmarks."""
 
     variant: Annotated[str, Column("its id", on_board=True)]
-    borrowed: Annotated[int, Column("how many of its results were lent by a folded id", on_board=True)]
+    borrowed: Annotated[
+        int, Column("how many of its results were reported with no effort, and borrowed", on_board=True)
+    ]
     ranked: Annotated[bool, Column("whether it has the evidence for a rank", on_board=True)]
     representative: Annotated[bool, Column("whether it stands for its model")]
 
@@ -220,7 +224,7 @@ class Named(Costed, _Effort, Described):
 
     name: Annotated[str, Column("our name for it", on_board=True)]
     aliases: Annotated[str, Column("its other ids")]
-    folded: Annotated[str, Column("the variants whose results it received")]
+    folded: Annotated[str, Column("the ids of unstated effort whose results it received")]
     effort_label: Annotated[str, Column("its effort in words")]
     effort_order: Annotated[float, Column("sorts efforts from low to high")]
     rung: Annotated[int, Column("its level among those for which an effect of effort is learned")]
@@ -229,13 +233,18 @@ class Named(Costed, _Effort, Described):
 @dataclass(frozen=True)
 class Variant(Named, Standing):
     eci_unborrowed: Annotated[float, Column("`eci` without the borrowed results", POINTS)]
-    effective_benchmarks: Annotated[float, Column("how many equal results its own are worth", RELATIVE, on_board=True)]
+    effective_benchmarks: Annotated[
+        float,
+        Column(
+            "the effective number of benchmarks: fewer, if a few carry most of the information", RELATIVE, on_board=True
+        ),
+    ]
     disagrees: Annotated[bool, Column("whether the two estimates' intervals fail to meet", EXACT, on_board=True)]
     lower_rung: Annotated[str, Column("the nearest sibling of lower effort that shares benchmarks")]
     shared_benchmarks: Annotated[int, Column("how many they share")]
     shared_step: Annotated[float, Column("the step up from it, on those alone", POINTS)]
     missing_areas: Annotated[str, Column("the areas in which it has no result", on_board=True)]
-    untagged: Annotated[str, Column("those of its benchmarks that cover no area for want of tags", on_board=True)]
+    untagged: Annotated[str, Column("those of its benchmarks that have no tags, and so cover no area", on_board=True)]
     anchor: Annotated[
         bool, Column("whether it is an anchor's only variant, and is shrunk to that value", on_board=True)
     ]

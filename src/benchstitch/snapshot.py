@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from benchstitch.arrays import Floats
 from benchstitch.columns import Record
-from benchstitch.fitting.curves import curve_draws, predict
+from benchstitch.fitting.curves import predict
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.types import Curves, Diagnostics, Parameters
 from benchstitch.notes import Note
@@ -115,9 +115,9 @@ class FittedScale:
     @cached_property
     def curves(self) -> Curves:
         difficulty, slope = (self.benchmarks[name].to_numpy(float, copy=True) for name in ("difficulty", "slope"))
-        none = np.empty(0)
-        drawn = Parameters(none, self.difficulty_draws.astype(float), self.slope_draws.astype(float))
-        filled = curve_draws(Parameters(none, difficulty, slope), drawn)
+        # The central curve stands in where a draw lacks the benchmark.
+        missing = np.isnan(self.slope_draws)
+        filled = np.where(missing, difficulty, self.difficulty_draws), np.where(missing, slope, self.slope_draws)
         return Curves(difficulty, slope, *filled, self.summary.scale.limits)
 
     @cached_property

@@ -6,6 +6,9 @@ from scipy.stats import rankdata, spearmanr
 
 import benchstitch
 from benchstitch.analysis.correlations import _headline, spearman
+from benchstitch.charts.correlations import heat_map
+from benchstitch.pipeline.refits import refit, without_each_benchmark
+from benchstitch.simulation.hub import simulate_dense_table
 from tests.helpers import suite
 
 tied = st.lists(st.tuples(*[st.integers(0, 6)] * 3), min_size=6, max_size=30).map(lambda rows: np.array(rows, float).T)
@@ -59,3 +62,22 @@ def test_the_refitted_index_is_the_one_built_without_the_benchmark():
         spearmanr(frame.loc[frame["benchmark"] == "b3", "score"], without).statistic
     )
     assert row["spearman_refitted"] < row["spearman"]
+
+
+def test_a_table_of_very_many_benchmarks_is_built_and_its_heat_map_is_cut(tmp_path):
+    path = tmp_path / "wide.csv"
+    path.write_bytes(simulate_dense_table(models=40, benchmarks=150, seed=5).content)
+    snapshot = benchstitch.build(path, tmp_path / "store", draws=0)
+    answer, scores = snapshot.correlations(), pd.read_csv(path, index_col=0)
+    assert len(answer.benchmarks) == (scores.nunique() > 1).sum() > 140
+    assert answer.matrix.to_numpy() == pytest.approx(scores[list(answer.benchmarks)].corr("spearman").to_numpy())
+    chart = heat_map(answer)
+    assert (len(chart.datasets["pairs"]), "The 60 of these" in chart.key) == (60 * 59 / 2, True)
+
+
+def test_a_refit_from_the_whole_tables_solution_is_the_refit_from_scratch(simulated):
+    data = simulated.data
+    on = data.pooled.scores.benchmark
+    for left, found in enumerate(without_each_benchmark(data.pooled, data.summary)[1]):
+        expected = refit(data.pooled, on != left, data.summary)
+        assert found.capability == pytest.approx(expected.capability, abs=1e-3, nan_ok=True)

@@ -120,8 +120,8 @@ def test_smaller_edits_are_reported_and_listed_by_diff(operator):
 @pytest.mark.parametrize(
     ("lack", "said"),
     [
-        (lambda s: s.pop(s.largest_first[-1]), "for want of a score file"),
-        (lambda s: set_metadata(s, s.largest_first[-1:], "random_baseline", ""), "for want of a random_baseline"),
+        (lambda s: s.pop(s.largest_first[-1]), "as there is no score file"),
+        (lambda s: set_metadata(s, s.largest_first[-1:], "random_baseline", ""), "as there is no random_baseline"),
     ],
 )
 def test_a_benchmark_that_cannot_be_read_is_skipped_and_named(operator, lack, said):

@@ -12,7 +12,7 @@ from benchstitch.analysis.answer import Answer
 from benchstitch.analysis.estimates import chosen_estimate
 from benchstitch.analysis.lookup import Match, Subset, find_subset
 from benchstitch.analysis.standings import model_standings, variant_standings
-from benchstitch.analysis.trust import doubts
+from benchstitch.analysis.trust import must_know
 from benchstitch.arrays import Floats
 from benchstitch.errors import DataError, UsageError
 from benchstitch.intervals import interval
@@ -106,7 +106,7 @@ def subjects(
                 [] if row["ranked"] else [f"Provisional here: it rests on {counted(row['benchmarks'], 'benchmark')}."]
             )
         else:
-            caveats = doubts(row) if kind == "variant" else []
+            caveats = must_know(row) if kind == "variant" else []
         samples = one_a_draw(standings(kind).samples(found.index), data.summary)[0].astype(float)
         warnings = (Note(f"{row['name']}: {' '.join(caveats)}"),) if caveats else ()
         return Subject(row, samples, results.set_index("benchmark"), warnings)

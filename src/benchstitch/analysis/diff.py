@@ -11,7 +11,7 @@ from benchstitch.analysis.method_changes import method_changes
 from benchstitch.analysis.moves import moves_from_results
 from benchstitch.analysis.show import ranked_variants
 from benchstitch.notes import Note
-from benchstitch.ranking.variants import listed_ids, variant_ids
+from benchstitch.ranking.variants import receiver_of, variant_ids
 from benchstitch.settings import Estimate
 from benchstitch.snapshot import SnapshotData, estimate_column
 from benchstitch.tables import among
@@ -175,18 +175,14 @@ def diff(old: SnapshotData, new: SnapshotData, estimate: Estimate) -> Diff:
         data.variants.sort_values(estimate_column(estimate), ascending=False)["model"] for data in (old, new)
     )
     old_models = _renamed(old_models, renames)
-    variants, folded = (
-        _moves(old, new, "variant", _renamed_variants(old, new, renames), estimate),
-        listed_ids(new.variants, "folded"),
-    )
-    receivers = dict(zip(folded, folded.index, strict=True))
+    variants = _moves(old, new, "variant", _renamed_variants(old, new, renames), estimate)
     notes = []
     if changes:
         notes.append(f"A break: {'; '.join(changes)}. The part from the curves includes that change.")
     if renames:
         notes.append(f"Renamed: {listing((f'{was} to {now}' for was, now in renames.items()), 20)}.")
     return Diff(
-        table=variants.assign(folded_into=[receivers.get(variant, "") for variant in variants["variant"]]),
+        table=variants.assign(folded_into=receiver_of(variants["variant"], new.variants).fillna("")),
         notes=tuple(map(Note, notes)),
         old=old.id,
         new=new.id,

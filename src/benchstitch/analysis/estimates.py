@@ -33,3 +33,10 @@ def with_estimate(stored: pd.DataFrame, estimate: Estimate) -> pd.DataFrame:
         if estimate == "shrunk"
         else table
     )
+
+
+def ranked_representatives(data: SnapshotData) -> pd.DataFrame:
+    """The ranked rows of the default board, in the order of `variants`, with the estimate that it shows."""
+    return with_estimate(
+        data.variants[data.variants["ranked"] & data.variants["representative"]], data.summary.estimate
+    )

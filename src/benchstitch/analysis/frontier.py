@@ -20,7 +20,7 @@ from benchstitch.wording import counted, listing
 
 FIRST_YEAR = 1900
 EVERYONE_ELSE = "the rest"
-# With no progress at all, a release still beats four earlier ones by luck one time in five, and fewer more often.
+# Even with no progress, a release beats four earlier ones one time in five. Beating fewer says almost nothing.
 OPENING_MODELS, OPENING_DAYS = 4, 183
 
 
@@ -63,7 +63,7 @@ def releases(data: SnapshotData, domain: str | None = None, benchmarks: Sequence
             f"Scored on {listing(subset.benchmarks, 20)}: {counted(len(models), 'model')} have enough results there."
         )
     if undated := int(models["date"].isna().sum()):
-        notes.append(f"Left out for want of a release date: {counted(undated, 'model')}.")
+        notes.append(f"Left out, as they have no release date: {counted(undated, 'model')}.")
     ordered = models.dropna(subset="date").sort_values(["date", "eci", "model"], ascending=[True, False, True])
     absent = data.models["date"][~among(data.models["model"], models["model"])]
     return Releases(ordered.reset_index(drop=True), draws[ordered.index].astype(float), tuple(map(Note, notes)), absent)

@@ -228,9 +228,9 @@ def _notes(table: pd.DataFrame, trailing: str, without_model: int, cut_short: in
         )
     if strict := table["censored_strict"].sum():
         yield Note(
-            f"Censored, as the group had caught up with no record holder: {counted(strict, 'day')} by the estimates, "
+            f"Censored days, on which the group had caught up with no record holder: {strict:,} by the estimates, "
             f"and {table['censored_plausible'].sum():,} by the plausible rule. "
-            "The averages leave them out, so they are too short."
+            "The averages leave them out, so the true lag is longer."
         )
 
 
@@ -256,7 +256,7 @@ def gap(
                 f'No pooled model of "{name}" that has a score here was released by {last.date()}.',
                 Remedy("Choose another group, window or set of benchmarks."),
             )
-    # Until both sides are in the data, either would lead only for want of the other.
+    # Until both sides are in the data, either would lead only because the other is missing.
     dates = field.models["date"]
     days = pd.date_range(max(first, dates[in_group].min(), dates[~in_group].min()), last, unit="s")
     first = max(first, dates.min())

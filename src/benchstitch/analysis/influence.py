@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from benchstitch.analysis.answer import Answer
-from benchstitch.analysis.estimates import with_estimate
+from benchstitch.analysis.estimates import ranked_representatives
 from benchstitch.arrays import Floats
 from benchstitch.errors import DataError
 from benchstitch.fitting.placing import place
@@ -29,7 +29,7 @@ class Influence(Answer):
 
 
 def influence(data: SnapshotData) -> Influence:
-    rows = data.variants[data.variants["ranked"] & data.variants["representative"]]
+    rows = ranked_representatives(data)
     if rows.empty:
         raise DataError("No variant is ranked, so there is no board to move.")
     results = data.variant_results[among(data.variant_results["variant"], rows["variant"])]
@@ -41,7 +41,7 @@ def influence(data: SnapshotData) -> Influence:
 
     # The whole is refitted too, so that a Bayesian snapshot's moves are the benchmark's and not the method's.
     whole, refits = without_each_benchmark(data.pooled, data.summary)
-    shown = with_estimate(rows, data.summary.estimate)["eci"].set_axis(names)
+    shown = rows["eci"].set_axis(names)
     move = pd.DataFrame(list(in_parallel(placed, refits)) - placed(whole), data.pooled.benchmarks, names)
     move = move.dropna(how="all")
     after, size = move + shown, move.abs()
@@ -55,6 +55,6 @@ def influence(data: SnapshotData) -> Influence:
         }
     )
     table = table.reset_index(names="benchmark").sort_values("mean_move", ascending=False, ignore_index=True)
-    note = "Each row is a least-squares refit without that benchmark; the rows that are ranked stay ranked."
-    note += " A move is that of the score from a variant's own results, added to its score on the board."
+    note = "Each row refits the index without that benchmark, by least squares. Ranked models stay ranked."
+    note += " A move is the change in the score from a variant's own results."
     return Influence(table=table, notes=(Note(note),), leader=str(shown.idxmax()))

@@ -12,10 +12,9 @@ from benchstitch.names import as_names, find_name, match_key, unknown_name
 from benchstitch.notes import Remedy
 from benchstitch.ranking.coverage import LISTED
 from benchstitch.ranking.tags import AREAS, area_benchmarks, tag_benchmarks
-from benchstitch.ranking.variants import listed_ids
+from benchstitch.ranking.variants import listed_ids, receiver_of
 from benchstitch.settings import at_most_one, bad_value
 from benchstitch.snapshot import SnapshotData
-from benchstitch.tables import among
 from benchstitch.wording import listing
 
 Kind = Literal["variant", "model", "benchmark"]
@@ -31,9 +30,8 @@ class Match:
 
 def _folded_ids(data: SnapshotData) -> pd.Series:
     """Every id, aliases included, whose results went to a receiver, indexed by that receiver."""
-    folded = listed_ids(data.variants, "folded")
-    versions = data.versions[among(data.versions["variant"], folded)]
-    return versions["version"].set_axis(versions["variant"].map(dict(zip(folded, folded.index, strict=True))))
+    receivers = receiver_of(data.versions["variant"], data.variants).dropna()
+    return data.versions["version"][receivers.index].set_axis(receivers)
 
 
 def other_ids(data: SnapshotData) -> pd.Series:
@@ -115,7 +113,9 @@ def _find_domain(data: SnapshotData, name: str) -> Subset:
         if len(names) >= LISTED and area not in taken
     }
     if not tags and not areas:
-        raise UnknownNameError("This snapshot has no domain boards, for want of tags.", Remedy("Build it with {tags}."))
+        raise UnknownNameError(
+            "This snapshot has no domain boards, because too few benchmarks have tags.", Remedy("Build it with {tags}.")
+        )
     found = find_name(name, [*tags, *areas], "domain with a board")
     names = (tags | areas)[found]
     same_tags = [tag for tag in (found, *AREAS.get(found, ())) if tags.get(tag) == names]

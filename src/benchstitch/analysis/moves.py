@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from benchstitch.fitting.placing import place
 from benchstitch.numbering import number
+from benchstitch.pipeline.scoring import point_scores
 from benchstitch.pipeline.shrinking import posterior_of
 from benchstitch.settings import Estimate
 from benchstitch.snapshot import SnapshotData
@@ -12,10 +12,10 @@ from benchstitch.tables import among, fractions, rescale
 
 
 def _scored(rows: pd.DataFrame, unit: str, data: SnapshotData, estimate: Estimate) -> pd.Series:
-    numbered, curves = number(rows, unit, data.benchmarks["benchmark"]), data.curves
-    own = pd.Series(place(numbered.scores, curves.difficulty, curves.slope, curves.limits), numbered.units)
+    own = point_scores(rows, unit, data)
     if estimate == "own":
         return own
+    numbered = number(rows, unit, data.benchmarks["benchmark"])
     variants = data.variants.set_index("variant").loc[numbered.units]
     posterior = posterior_of(numbered.scores, np.asarray(own, float), variants, data, data.models["eci"].mean())
     return own.where(variants["eci_shrunk"] == variants["eci"], pd.Series(posterior.capability, own.index)).mask(

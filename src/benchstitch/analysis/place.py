@@ -8,12 +8,11 @@ import pandas as pd
 
 from benchstitch.analysis.answer import Answer
 from benchstitch.analysis.cost import NOT_LIST_PRICES
-from benchstitch.analysis.estimates import with_estimate
+from benchstitch.analysis.estimates import ranked_representatives
 from benchstitch.analysis.next_runs import Adviser
 from benchstitch.analysis.trust import caveats, level_of
 from benchstitch.columns import conform
 from benchstitch.effort import NO_SETTING, RUNGS
-from benchstitch.fitting.curves import predict
 from benchstitch.notes import Note, Remedy, warning
 from benchstitch.pipeline.costs import COST_FACTS, StitchedCosts, recorded_costs
 from benchstitch.pipeline.scoring import coverage_columns, score_units
@@ -72,13 +71,11 @@ def place(
 
     scores, curves = scored.numbered.scores, data.curves
     on = scores.benchmark
-    predicted = predict(table["eci"].to_numpy()[scores.unit], curves.difficulty[on], curves.slope[on])
+    predicted = curves.expected(scores, table["eci"].to_numpy())
     surprising = np.abs(data.noise.distance(scores.score, predicted, on)) > SURPRISING
     rows["predicted"] = pd.Series(predicted, scored.numbered.rows)
 
-    board = with_estimate(data.variants.query("ranked and representative"), data.summary.estimate).sort_values(
-        "eci", ascending=False
-    )
+    board = ranked_representatives(data).sort_values("eci", ascending=False)
     table["would_rank"] = would_rank(table["eci"], board["eci"])
     by_place = board.set_axis(range(1, len(board) + 1))
     for side, places in (("above", table["would_rank"] - 1), ("below", table["would_rank"])):

@@ -20,7 +20,7 @@ from benchstitch.fitting.noise import fitted_scores
 from benchstitch.fitting.types import error_weight
 from benchstitch.ranking.ranks import RANK_COLUMNS
 from benchstitch.ranking.selection import COUNTED, NOT_BEST
-from benchstitch.ranking.variants import LADDER_ORDER, listed_ids
+from benchstitch.ranking.variants import LADDER_ORDER, receiver_of
 from benchstitch.schema import Model, Ranks, Variant
 from benchstitch.settings import Estimate
 from benchstitch.snapshot import SnapshotData
@@ -138,10 +138,7 @@ def _pulls(data: SnapshotData, rows: pd.DataFrame, estimate: Estimate) -> pd.Dat
 def explained_results(data: SnapshotData, kind: Kind, estimate: Estimate, only: str | None = None) -> pd.DataFrame:
     """Raw rows, with the use and the prediction that bear on a variant, or else on the pooled fit."""
     results, versions = data.results, data.versions.set_index("version")
-    folded = listed_ids(data.variants, "folded")
-    versions["variant"] = (
-        versions["variant"].map(dict(zip(folded, folded.index, strict=True))).astype("str").fillna(versions["variant"])
-    )
+    versions["variant"] = receiver_of(versions["variant"], data.variants).fillna(versions["variant"])
     # A row that the source rejected has no variant or model of its own, though its version may.
     owners = {
         unit: results[unit].mask(results[unit] == "", results["version"].map(versions[unit]).astype("str")).fillna("")

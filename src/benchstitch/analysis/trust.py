@@ -53,12 +53,12 @@ def why_they_differ(row: Mapping[Any, Any]) -> str:
 def variant_trust(row: Mapping[Any, Any]) -> list[str]:
     count, untagged = counted(row["benchmarks"], "benchmark"), split_list(row["untagged"])
     if row["benchmarks"] > 1:
-        count += f", which tell as much as {row['effective_benchmarks']:.1f} equal ones"
+        count += f" (in effect {row['effective_benchmarks']:.1f}, since some say more about it than others)"
     if row["ranked"]:
         sentences = [f"Ranked: it rests on {count}."]
         if not row["ranked_strict"]:
             lacking = listing(split_list(row["missing_areas_strict"]), last="or")
-            sentences.append(f"Under strict coverage it is provisional, with no benchmark that is mainly {lacking}.")
+            sentences.append(f"By the strict rule it would be provisional: none of its benchmarks is mainly {lacking}.")
     else:
         sentences = [f"Provisional ({what_is_missing(row['missing_areas'], row['untagged'])}): it rests on {count}."]
     if untagged and row["missing_areas"]:
@@ -66,18 +66,18 @@ def variant_trust(row: Mapping[Any, Any]) -> list[str]:
         sentences.append(f"{listing(untagged)} {verb} for the score, but for no area.")
     sentences.append(why_they_differ(row))
     if row["disagrees"]:
-        sentences.append("One disagrees with the other beyond both their intervals.")
+        sentences.append("The two estimates disagree: their intervals do not overlap.")
     if row["borrowed"]:
         sentences.append(
-            f"It borrows {counted(row['borrowed'], 'result')} of unstated effort; "
-            f"without any, its own results give {row['eci_unborrowed']:.1f}."
+            f"It borrows {counted(row['borrowed'], 'result')} of this model for which no effort was reported. "
+            f"Without borrowing, its own results give {row['eci_unborrowed']:.1f}."
         )
     if row["own_results"]:
         sentences.append(f"It rests on {counted(row['own_results'], 'result')} added to the source.")
     return [*filter(None, sentences), *caveats(row)]
 
 
-def doubts(row: Mapping[Any, Any]) -> list[str]:
+def must_know(row: Mapping[Any, Any]) -> list[str]:
     """What must be said of a variant even where there is no room for more."""
     return variant_trust(row) if not row["ranked"] or row["disagrees"] or row["own_results"] else []
 

@@ -10,9 +10,8 @@ import pandas as pd
 
 from benchstitch.analysis.answer import Answer
 from benchstitch.columns import Tolerance, columns_of
-from benchstitch.fitting.placing import place
 from benchstitch.notes import Note, Remedy, warning
-from benchstitch.numbering import number
+from benchstitch.pipeline.scoring import point_scores
 from benchstitch.schema import ARRAYS, TABLES
 from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import fractions, rescale
@@ -148,12 +147,11 @@ def verification(stored: SnapshotData, recomputed: SnapshotData, *, files: int, 
 
 def verification_on_stored_curves(stored: SnapshotData, *, files: int, release: str) -> Verification:
     """What holds under every method: a variant's own-results score is the best fit of its results to the curves."""
-    rows, curves = stored.variant_results, stored.curves
+    rows = stored.variant_results
     benchmarks = stored.benchmarks.set_index("benchmark").loc[rows["benchmark"]]
     rows = rows.assign(score=rescale(fractions(rows, stored.benchmarks).to_numpy(), benchmarks))
-    scores = number(rows, "variant", stored.benchmarks["benchmark"]).scores
     allowed = POINT_TOLERANCE * stored.summary.scale.spread
-    placed = place(scores, curves.difficulty, curves.slope, curves.limits)
+    placed = point_scores(rows, "variant", stored).to_numpy()
     difference, same = _apart(stored.variants["eci"].to_numpy(), placed, allowed)
     note = warning(
         f"Benchstitch {release} made it by method version {stored.summary.method_version}, "

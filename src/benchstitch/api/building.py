@@ -81,7 +81,7 @@ def build(
         store: The folder of snapshots; by default `$BENCHSTITCH_STORE`, or else `benchstitch-data`.
         tags: A file of benchmarks' tags.
         hub_url: The page whose scripts hold the hub's tags.
-        date: The snapshot's place in history.
+        date: The date to give the snapshot.
         as_of: A what-if, from the models released by this day. It needs a store of its own.
         without: A what-if, without these benchmarks.
         models: A file of models' dates, labs, countries and weights.
@@ -98,10 +98,10 @@ def build(
         date_order: "day-first" or "month-first", where the dates leave it open.
         lower_is_better: The benchmarks on which a lower score is better, or "all".
         transpose: The table has a model in each column.
-        repeats: Of a model's repeated runs, their "mean" or the "best". Epoch's data always takes the best.
+        repeats: Keep the "mean" or the "best" of a model's repeated runs. Epoch's data always keeps the best.
         rescaled: The scores of `add` are rescaled for chance, as those of Epoch's fit input are.
-        accept_changes: Go on although the guard would stop the build.
-        progress: Hears of each step and note.
+        accept_changes: Store the snapshot even if the guard finds that the source looks wrong.
+        progress: A `Progress` that is told of each step and note.
     """
     settings = Settings(
         method=method or "least-squares",
@@ -158,7 +158,7 @@ def demo(store: str | Path = DEMO_STORE, *, seed: int = 0, draws: int = 500, pro
         store: A folder of the demo's own.
         seed: Invents another hub.
         draws: How many refits stand behind every interval.
-        progress: Hears of each step and note.
+        progress: A `Progress` that is told of each step and note.
     """
     hub, opened = lazy.hub.simulate_hub(seed=whole_number("seed", seed, 0)), Store(store)
     if not all(folder.manifest.origin.simulated for folder in opened.folders()):
@@ -213,9 +213,9 @@ def fit(
         columns: A wide table's score columns.
         lower_is_better: The benchmarks on which a lower score is better, or "all".
         transpose: The table has a model in each column.
-        repeats: Of a model's repeated runs, their "mean" or the "best". Epoch's data always takes the best.
+        repeats: Keep the "mean" or the "best" of a model's repeated runs. Epoch's data always keeps the best.
         benchmark_info: A file of benchmarks' chance levels, ceilings, units, directions and other names.
-        progress: Hears of each step and note.
+        progress: A `Progress` that is told of each step and note.
     """
     settings = Settings(
         method=method,

@@ -305,7 +305,7 @@ class Snapshot:
             columns: A wide table's score columns.
             unit: "percent" or "fraction", where bare numbers leave it open.
             transpose: The table has a model in each column.
-            repeats: Of repeated runs, their "mean" or the "best".
+            repeats: Keep the "mean" or the "best" of a model's repeated runs.
             rescaled: The scores are rescaled for chance, as an index built from Epoch's fit input needs.
             candidates: The only benchmarks to suggest running next.
             benchmark_info: A file whose `aliases` give benchmarks other names.
@@ -438,7 +438,7 @@ class Snapshot:
         Args:
             as_of: Only the models released by this day.
             without: Leave out these benchmarks.
-            progress: Hears of each step.
+            progress: A `Progress` that is told of each step.
         """
         if self.summary.settings.is_what_if:
             raise UsageError("This snapshot is a what-if already. Ask the ordinary one for both changes at once.")
@@ -467,9 +467,9 @@ class Snapshot:
         """How accurate the numbers are on this data, with the plain method beside ours.
 
         Args:
-            seed: For the folds, the thinning and the simulation.
-            repeats: Of the thinning test and of the simulation.
-            progress: Hears of each step.
+            seed: The same seed gives the same report.
+            repeats: How many times each random test is run.
+            progress: A `Progress` that is told of each step.
         """
         return validate(self.data, seed=seed, repeats=repeats, progress=progress)
 
@@ -527,7 +527,7 @@ class Snapshot:
         """Check the files, recompute everything from the archived inputs, and compare. Offline.
 
         Args:
-            progress: Hears of each step.
+            progress: A `Progress` that is told of each step.
         """
         folder = self._stored().find(self.id)
         files, origin = folder.check_files(), folder.manifest.origin
@@ -542,7 +542,7 @@ class Snapshot:
         """As it would be had nothing been joined with `add`: refitted, since those results moved the curves too.
 
         Args:
-            progress: Hears of each step.
+            progress: A `Progress` that is told of each step.
         """
         origin = self.data.origin
         if origin is None or "add" not in origin.inputs:

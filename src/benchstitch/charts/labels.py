@@ -7,7 +7,7 @@ LABEL_SPACING = 0.045
 
 
 def with_room(rows: pd.DataFrame, height: pd.Series, room: float) -> pd.DataFrame:
-    """The rows whose labels, at `height`, stay `room` apart. The latest come first, as they are asked about most."""
+    """The rows whose labels, at `height`, stay `room` apart. They rise, and the highest come first."""
     chosen: list[int] = []
     for row in rows.index[::-1]:
         if not chosen or height[chosen[-1]] - height[row] >= room:

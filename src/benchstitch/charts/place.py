@@ -5,9 +5,10 @@ import numpy as np
 import pandas as pd
 
 from benchstitch.analysis.cost import cost
-from benchstitch.analysis.estimates import with_estimate
+from benchstitch.analysis.estimates import ranked_representatives
 from benchstitch.analysis.place import Placement
 from benchstitch.charts.cost import cost_chart
+from benchstitch.charts.labels import with_room
 from benchstitch.charts.style import GREY, LAB_COLOURS, VERMILION, Chart, datasets, layout, over, row_names, scale_title
 from benchstitch.snapshot import SnapshotData
 
@@ -19,7 +20,7 @@ YOURS, PUBLIC = "yours", "public"
 
 def _public(data: SnapshotData, rows: pd.DataFrame) -> pd.DataFrame:
     """Ranked models spread over the range of the placed ones, and a little past it."""
-    board = with_estimate(data.variants.query("ranked and representative"), data.summary.estimate)
+    board = ranked_representatives(data)
     if board.empty:
         return board
     margin = 0.25 * data.summary.scale.spread
@@ -62,10 +63,7 @@ def _among_neighbours(rows: pd.DataFrame, public: pd.DataFrame, axis: str) -> Ch
 def _along_steps(rows: pd.DataFrame, public: pd.DataFrame, axis: str) -> Chart:
     heights = pd.concat([rows["low"], rows["high"], public["eci"]])
     room = LABEL_SPACING * (heights.max() - heights.min())
-    kept: list[int] = []
-    for place, level in enumerate(public["eci"]):
-        if not kept or public["eci"].iloc[kept[-1]] - level >= room:
-            kept.append(place)
+    named = with_room(public[::-1], public["eci"], room)
     levels = over("public").encode(y=alt.Y("eci:Q", title=axis, scale=alt.Scale(zero=False)))
     rules = levels.mark_rule(color=GREY, strokeDash=[4, 4])
     names = levels.mark_text(align="left", dx=6, limit=220).encode(x=alt.value("width"), text="name:N")
@@ -80,9 +78,7 @@ def _along_steps(rows: pd.DataFrame, public: pd.DataFrame, axis: str) -> Chart:
     line = yours.mark_line(point=alt.OverlayMarkDef(size=80)).encode(
         y="eci:Q", tooltip=["name:N", alt.Tooltip("eci:Q", format=".1f")]
     )
-    drawn = datasets(
-        rows=rows[["name", "series", "step", "eci", "low", "high"]], public=public.iloc[kept][["name", "eci"]]
-    )
+    drawn = datasets(rows=rows[["name", "series", "step", "eci", "low", "high"]], public=named[["name", "eci"]])
     key = "Yours are scored from their own results. The dashed lines are public models."
     return Chart(layout((rules + names + bars + line).properties(height=380)), drawn, "Your checkpoints", key)
 

@@ -58,7 +58,7 @@ def build(
     store: options.Store = None,
     tags: Annotated[Path | None, _file("Benchmarks' domain tags.")] = None,
     hub_url: Annotated[str | None, Option(metavar="URL", help="The page whose scripts hold the hub's tags.")] = None,
-    date: Annotated[str | None, Option("--date", metavar="DATE", help="The snapshot's place in history.")] = None,
+    date: Annotated[str | None, Option("--date", metavar="DATE", help="The date to give the snapshot.")] = None,
     as_of: Annotated[
         str | None, Option(metavar="DATE", help="A what-if, from the models released by then, in a store of its own.")
     ] = None,
@@ -72,7 +72,7 @@ def build(
         Method | None,
         Option(help="bayes is Epoch's official fit, and needs the bayes extra. [default: least-squares]"),
     ] = None,
-    draws: Annotated[int, Option(metavar="N", help="Paired draws behind every interval.")] = 500,
+    draws: Annotated[int, Option(metavar="N", help="How many bootstrap refits the intervals come from.")] = 500,
     seed: options.Seed = 0,
     resample: Annotated[Resample, Option(help="How a draw is made; within-model is Epoch's recipe.")] = "calibrated",
     intervals: Annotated[Intervals, Option(help="How variants are sampled; resample is ECI Live's way.")] = "noise",
@@ -86,7 +86,9 @@ def build(
     transpose: options.Transpose = False,
     repeats: options.RepeatsName = "mean",
     rescaled: options.Rescaled = False,
-    accept_changes: Annotated[bool, Option("--accept-changes", help="Go on though the guard objects.")] = False,
+    accept_changes: Annotated[
+        bool, Option("--accept-changes", help="Store the snapshot even if the source looks wrong.")
+    ] = False,
     summary: Annotated[Path | None, _file("Append a Markdown summary of the run.")] = None,
 ) -> None:
     """Refit the index from a source, and store it as a snapshot."""

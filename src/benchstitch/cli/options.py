@@ -29,7 +29,7 @@ AsModel = Annotated[bool, Option("--model", help="Take NAME as a pooled model, e
 Columns = Annotated[str | None, Option(metavar="A,B,…", help="A wide table's score columns.")]
 Unit = Annotated[ScoreUnit | None, Option(help="The unit of bare numbers, where it cannot be told.")]
 Transpose = Annotated[bool, Option("--transpose", help="The table has a model in each column.")]
-RepeatsName = Annotated[Repeats, Option(help="What counts of a model's repeated runs.")]
+RepeatsName = Annotated[Repeats, Option(help="Keep the mean or the best of a model's repeated runs.")]
 Rescaled = Annotated[
     bool, Option("--rescaled", help="Your scores are rescaled for chance, as those of eci_benchmarks.csv are.")
 ]

@@ -95,7 +95,7 @@ def correlations(
 @app.command()
 def validate(
     seed: options.Seed = 0,
-    repeats: Annotated[int, Option(metavar="N", min=1, help="Of the thinning test and of the simulation.")] = 20,
+    repeats: Annotated[int, Option(metavar="N", min=1, help="How many times each random test is run.")] = 20,
     store: options.Store = None,
     snapshot: options.SnapshotName = None,
     form: options.Format = "table",

@@ -26,7 +26,7 @@ MAX_ROUNDS, TOLERANCE = 30, 5e-3
 TAIL_DEGREES, TAIL_REACH = 3.0, 2.3533634348  # Student's t, and its 95th percentile
 # Of a model's level, a variant's deviation, a model's luck on a benchmark, and a cost's own noise.
 FIRST_VARIANCES = np.array([1.5, 0.3, 0.35, 0.2]) ** 2
-# Each variance leans on its first guess as if on this many observations.
+# Each variance's first guess is its prior, with the weight of this many observations.
 PRIOR_WEIGHT = 4.0
 
 

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchstitch.arrays import Floats
-from benchstitch.fitting.types import Parameters
 
 LARGEST_EXPONENT = 60  # so that nothing overflows, even in single precision
 
@@ -16,9 +15,3 @@ def predict(capability: NDArray[np.floating], difficulty: NDArray[np.floating], 
 def capability_for(score: Floats, difficulty: Floats, slope: Floats) -> Floats:
     """The inverse of `predict`."""
     return difficulty + np.log(score / (1 - score)) / slope
-
-
-def curve_draws(estimate: Parameters, draws: Parameters) -> tuple[Floats, Floats]:
-    """(difficulty, slope) in each draw, with the central curve where a draw lacks the benchmark."""
-    missing = np.isnan(draws.slope)
-    return np.where(missing, estimate.difficulty, draws.difficulty), np.where(missing, estimate.slope, draws.slope)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from benchstitch import lazy
 from benchstitch.arrays import Floats, Ints, passes
-from benchstitch.fitting.curves import predict
 from benchstitch.fitting.noise import Noise
 from benchstitch.fitting.types import Curves, Scores
 
@@ -37,13 +36,9 @@ class General:
     def information(self) -> Floats:
         return self.gains(self.scores)[1]
 
-    def expected(self, scores: Scores) -> Floats:
-        on = scores.benchmark
-        return predict(self.capability[scores.unit], self.curves.difficulty[on], self.curves.slope[on])
-
     def gains(self, scores: Scores) -> tuple[Floats, Floats]:
         """What each residual counts for, and each model's information on a shift of all its variants."""
-        expected, on, model = self.expected(scores), scores.benchmark, self.model[scores.unit]
+        expected, on, model = self.curves.expected(scores, self.capability), scores.benchmark, self.model[scores.unit]
         scatter = self.noise.scatter(expected, on)
         rise = self.curves.slope[on] * expected * (1 - expected) / scatter
         precision = 1 / (self.own + (scores.error / scatter) ** 2)
@@ -64,7 +59,9 @@ def deviations(general: General, scores: Scores, stream: np.random.Generator) ->
     """Each model's deviation on these scores, and its samples (models, draws), paired with the general ones."""
     model, on, curves = general.model[scores.unit], scores.benchmark, general.curves
     gain, information = general.gains(scores)
-    pull = np.bincount(model, gain * (scores.clipped - general.expected(scores)), len(information)).astype(float)
+    pull = np.bincount(
+        model, gain * (scores.clipped - curves.expected(scores, general.capability)), len(information)
+    ).astype(float)
     # The general score has absorbed part of the deviation, so only the contrast with the other benchmarks shows it.
     contrast = information * (1 - information / (general.information + 1e-12)).clip(0)
     precision = information + 1 / _learned_variance(pull, contrast, general.spread)

@@ -60,9 +60,9 @@ def _resampling(solution: Solution, resample: Resample) -> Refit:
 class _Calibration:
     """A parametric bootstrap, corrected for what the penalty does to the fit's level and spread.
 
-    The penalty draws weak models inwards: fitted to its own expected scores, the solution moves.
-    Along that move, a fit also follows only a part of any change in the truth. So tables are simulated
-    from the truth whose fit would be the solution, and each refit is taken back in the same way.
+    The penalty pulls weak models towards the middle. Refitting the solution's own expected scores measures that
+    bias, and a second refit measures how much of a true change in that direction the fit follows. Tables are
+    simulated from the solution with the bias removed, and each refit is corrected for both.
     """
 
     def __init__(self, solution: Solution, noise: Noise) -> None:

@@ -10,13 +10,13 @@ from benchstitch.arrays import Floats, Ints
 from benchstitch.fitting.curves import predict
 from benchstitch.fitting.types import Parameters, Scores
 
-# A benchmark's scatter leans on the common one as if on this many results of its own.
+# A benchmark's variance is shrunk towards the common one, with the weight of this many results.
 PRIOR_RESULTS = 3.0
 FLOORS = np.geomspace(0.003, 30.0, 25)
 MAX_LEVERAGE = 0.95
 SMALLEST_SIGMA = 1e-4
 AREA_SHARES = np.linspace(0, 0.5, 26)
-# A small table says little of the share, so it leans on what Epoch's data shows.
+# A small table says little about the share, so its prior is what Epoch's data shows.
 USUAL_AREA_SHARE, AREA_SHARE_SD = 0.2, 0.1
 # Reported standard errors may explain all but this share of a benchmark's variance.
 LEAST_UNEXPLAINED = 0.1
@@ -41,7 +41,7 @@ class Noise:
         return np.unique(unit * (category.max(initial=0) + 1) + category, return_inverse=True)[1]
 
     def luck(self, cell: Ints, stream: np.random.Generator, count: int) -> NDArray[np.float32]:
-        """(count, rows) standard normal values, correlated as the errors of rows in these `cells` are."""
+        """(count, rows) standard normal draws, correlated as the errors of rows in these `cells` are."""
         shared, own = (stream.standard_normal((count, size), np.float32) for size in (cell.max() + 1, len(cell)))
         return np.asarray((self.area_share**0.5 * shared).take(cell, axis=1) + (1 - self.area_share) ** 0.5 * own)
 
@@ -63,7 +63,7 @@ class Noise:
         return np.asarray(np.clip(0.5 + 0.5 * math.sqrt(1 + self.floor) * np.sin(angle), 0.0, 1.0))
 
     def _angle(self, score: Floats) -> Floats:
-        """A scale on which the noise has one size everywhere.
+        """The arcsine transformation, under which the noise has one variance everywhere.
 
         On it, a result that fell near 0 by bad luck is not also taken to be precise.
         """

@@ -22,7 +22,7 @@ MOST_ROWS = 3000
 KIN, LAB, PEERS, OWN, UNEXPLAINED = 0.15, 0.1, 0.1, 0.1, 0.35
 # How far the fit's parameters may be off, in units of the models' spread and of a logit.
 LOOSE_CAPABILITY, LOOSE_CURVE = 0.3, 0.5
-# The observed covariance of two benchmarks' residuals leans on none as if on this many models.
+# The covariance of two benchmarks' residuals is shrunk towards 0, with the weight of this many models.
 PRIOR_MODELS = 20
 # One row in this many is held back to measure the gain, in the first few bands.
 CHECKED_SHARE, CHECKED_BANDS = 5, 3

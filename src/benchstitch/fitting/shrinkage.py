@@ -3,8 +3,8 @@
     capability = centre + covariates · β + its model's level + its own deviation
     score      = curve(capability) + scatter × (its model's luck in the category + on the benchmark + its own)
 
-Each round linearises the curves at the current capabilities. The posterior is then normal, with one
-small block for each model, and the variances take a fixed-point step towards their most likely values.
+Luck is a random effect. Each round linearises the curves at the current capabilities. The posterior is
+then normal, with one small block for each model, and the variances step towards their maximum likelihood.
 The unknowns are the capabilities, followed by each model's luck in each category.
 """
 
@@ -38,7 +38,7 @@ TOLERANCE, LARGEST_MOVE = 1e-3, 0.5
 # On very noisy scores the rounds can circle too. The one that moved least then stands, if it moved less than this.
 NEAR_ENOUGH = 0.05
 FIRST_DEVIATION, FIRST_LEVEL = 0.15, 0.7
-# Each variance leans on its first guess as if on this many observations.
+# Each variance's first guess is its prior, with the weight of this many observations.
 PRIOR_WEIGHT = 2.0
 # A small model can be far below what its date predicts, so that side of the prior is Student's t.
 LOWER_TAIL_DEGREES = 2.0
@@ -97,7 +97,7 @@ class Posterior:
         scores, curves, family, rows = design.scores, design.curves, design.family, len(design.cell)
         self.design, self.variances, self.widening, self.around = design, variances, widening, around
         on = scores.benchmark
-        self.expected = predict(around[scores.unit], curves.difficulty[on], curves.slope[on])
+        self.expected = curves.expected(scores, around)
         self.scatter = design.noise.scatter(self.expected, on)
         self.rise = curves.slope[on] * self.expected * (1 - self.expected) / self.scatter
         loads = np.column_stack([self.rise, np.full(rows, design.noise.area_share**0.5)])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from benchstitch.arrays import Floats, Ints
 from benchstitch.columns import Record
+from benchstitch.fitting.curves import predict
 
 SCORE_CLIP = 0.001
 # A result whose reported standard error is this large counts half: real scores scatter as much about their curves.
@@ -125,6 +126,10 @@ class Curves:
     def by_benchmark(self) -> tuple[Floats, Floats]:
         """The draws of the difficulty and the slope as (benchmarks, draws), which is how the kernels read them."""
         return np.ascontiguousarray(self.difficulty_draws.T), np.ascontiguousarray(self.slope_draws.T)
+
+    def expected(self, scores: Scores, capability: Floats) -> Floats:
+        """For each row, the score expected at its unit's capability."""
+        return predict(capability[scores.unit], self.difficulty[scores.benchmark], self.slope[scores.benchmark])
 
     def check_covers(self, scores: Scores, estimate: Floats) -> None:
         """Before a kernel looks up the curves and the estimates by the scores' numbers."""

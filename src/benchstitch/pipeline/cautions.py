@@ -45,7 +45,7 @@ def _narrow_cut(item: Ints, link: Ints, position: np.ndarray, fewest: int, wides
 
 
 def _weak_links(pooled: Pooled) -> Iterator[Note]:
-    """Orders benchmarks and models by the graph's slowest mode, and looks for a narrow waist."""
+    """Orders benchmarks and models by the graph's Fiedler vector, and looks for a cut that few links cross."""
     scores: Scores = pooled.numbered.scores
     per_model, per_benchmark = np.bincount(scores.unit), np.bincount(scores.benchmark)
     links = np.zeros((scores.units, scores.benchmarks), np.float32)

@@ -11,7 +11,7 @@ from benchstitch.fitting.costs import CostPosterior, Runs, indicators, reach
 from benchstitch.numbering import linked_groups
 from benchstitch.pipeline.shrinking import rung_design
 from benchstitch.ranking.selection import COUNTED, NO_CURVE, SUPERSEDED
-from benchstitch.ranking.variants import listed_ids
+from benchstitch.ranking.variants import receiver_of
 from benchstitch.schema import Costed
 from benchstitch.sources.reasons import NOT_IN_INDEX
 from benchstitch.tables import among
@@ -28,8 +28,8 @@ def recorded_costs(results: pd.DataFrame, versions: pd.DataFrame, variants: pd.D
     """`variant`, `benchmark` and `cost` of each variant's best run on each benchmark, in the index or not."""
     rows = results[results["variant_use"].isin([*COUNTED, SUPERSEDED, NO_CURVE, NOT_IN_INDEX])]
     rows = rows[rows["benchmark"].isin(rows.loc[rows["cost"] > 0, "benchmark"].unique())]
-    ran, folded = rows["version"].map(versions.set_index("version")["variant"]), listed_ids(variants, "folded")
-    receiver = ran.map(dict(zip(folded, folded.index, strict=True))).astype("str")
+    ran = rows["version"].map(versions.set_index("version")["variant"])
+    receiver = receiver_of(ran, variants)
     rows = rows.assign(variant=receiver.fillna(ran), counts=rows["variant_use"].isin(COUNTED), own_id=receiver.isna())
     best = rows.sort_values(["counts", "own_id", "raw", "cost"], ascending=False).drop_duplicates(
         ["variant", "benchmark"]

@@ -5,7 +5,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from benchstitch.arrays import Ints
-from benchstitch.fitting.curves import predict
 from benchstitch.fitting.placing import place, place_without_each
 from benchstitch.pipeline.scoring import Scored
 from benchstitch.ranking.variants import LADDER_ORDER
@@ -18,7 +17,7 @@ def evidence(
     """What each result contributes, by its row's label, and what that adds up to for each variant."""
     scores, curves = scored.numbered.scores, fitted_scale.curves
     eci, on = scored.table["eci"].to_numpy()[scores.unit], scores.benchmark
-    predicted = predict(eci, curves.difficulty[on], curves.slope[on])
+    predicted = curves.expected(scores, scored.table["eci"].to_numpy())
     information = fitted_scale.noise.information(predicted, curves.slope[on], on) + 1e-300
     share = information / np.bincount(scores.unit, information)[scores.unit]
     by_result = {"predicted": predicted, "share": share, "move_without": place_without_each(scores, curves) - eci}
@@ -32,7 +31,7 @@ def evidence(
 def ladder_steps(
     scored: Scored, borrowed: NDArray[np.bool_], variants: pd.DataFrame, fitted_scale: FittedScale
 ) -> pd.DataFrame:
-    """Each variant's step up from the nearest lower rung that shares unborrowed benchmarks, on those alone."""
+    """Each variant's gain over the nearest lower effort, measured on the benchmarks that both ran."""
     scores, curves = scored.numbered.scores.select(~borrowed), fitted_scale.curves
     ordered = variants.sort_values(LADDER_ORDER)
     # Among variants of one effort, the best measured stands for the rung.

@@ -45,6 +45,13 @@ def shrunk_columns(
     return table.rename(columns=SHRUNK_COLUMNS)
 
 
+def point_scores(rows: pd.DataFrame, unit: str, fitted_scale: FittedScale) -> pd.Series:
+    """Each unit's score alone, from those of its rows whose benchmarks have a curve."""
+    names, curves = fitted_scale.benchmarks["benchmark"], fitted_scale.curves
+    numbered = number(rows[rows["benchmark"].isin(names)], unit, names)
+    return pd.Series(place(numbered.scores, curves.difficulty, curves.slope, curves.limits), numbered.units)
+
+
 def score_units(rows: pd.DataFrame, unit: str, fitted_scale: FittedScale, per_draw: int | None = None) -> Scored:
     """Place each unit on its rows, which hold one `score` for each of its fitted benchmarks."""
     benchmarks, curves, summary = fitted_scale.benchmarks, fitted_scale.curves, fitted_scale.summary

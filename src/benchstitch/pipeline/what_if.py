@@ -43,7 +43,7 @@ def _narrowed(tables: Tables, settings: Settings) -> Tables:
 
 
 def _stand_ins(fit: LinkedFit) -> Anchors:
-    """The two models whose difference is surest, at their linked values. Every draw holds them there.
+    """Stand-in anchors: the two models whose difference is best measured, at their linked values.
 
     Both are from the stronger half: the penalty drags weak models, and the two methods disagree about them.
     """

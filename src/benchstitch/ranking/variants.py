@@ -46,6 +46,12 @@ def listed_ids(variants: pd.DataFrame, column: str) -> pd.Series:
     return lists.str.split(LIST_SEPARATOR).explode().astype("str")
 
 
+def receiver_of(ids: pd.Series, variants: pd.DataFrame) -> pd.Series:
+    """For each id of a folded variant, the variant that received its results; missing for any other."""
+    folded = listed_ids(variants, "folded")
+    return ids.map(dict(zip(folded, folded.index, strict=True))).astype("str")
+
+
 def describe_variants(versions: pd.DataFrame, *, pooled: bool) -> pd.DataFrame:
     """One row for each variant of `versions`, which has a `variant` column: its aliases and effort.
 

@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from benchstitch.arrays import Floats
 from benchstitch.columns import DATE
 from benchstitch.simulation.models import FRONTIER, LAST_DAY, invent_models
 from benchstitch.tables import DAYS_PER_YEAR
 
-Floats = NDArray[np.float64]
 Level = Callable[[Floats], Floats]
 
 YEARS, RECENT_YEARS = 3.5, 1.5

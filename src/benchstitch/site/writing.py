@@ -85,7 +85,7 @@ def write_site(
         title: The name at the top of every page.
         url: The site's own address, for its citation.
         data_url: Where readers can get the store, to verify it.
-        progress: Hears of each step and note.
+        progress: A `Progress` that is told of each step and note.
     """
     for option, link in (("url", url), ("data_url", data_url)):
         if link and not is_web_link(link):

@@ -18,7 +18,7 @@ from benchstitch.tables import DAYS_PER_YEAR, to_fraction, upwards
 SAMPLES = 1000
 # A score of 0 or 1 is infinitely far along its curve, so it starts from this far in.
 OFF_THE_ENDS = 0.01
-# The doubt about a slope of which the results say nothing.
+# The prior standard deviation of a slope's logarithm, for a curve that its results barely fix.
 LOG_SLOPE_SD = 1.0
 
 

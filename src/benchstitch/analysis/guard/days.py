@@ -31,7 +31,7 @@ class PointFit:
 
 @dataclass(frozen=True, eq=False)
 class Day:
-    """A source without the results of --add, under today's method, whichever method stored it."""
+    """A source without the results of --add, refitted by today's code whichever release stored it."""
 
     tables: Tables
     settings: Settings

@@ -1,4 +1,4 @@
-"""What a source in Epoch's layout shows to be wrong by itself, so that a first build has a guard too."""
+"""Checks of Epoch's zip against itself, which need no earlier snapshot."""
 
 import pandas as pd
 

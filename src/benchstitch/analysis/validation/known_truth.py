@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from benchstitch import lazy
+from benchstitch.analysis.estimates import ranked_representatives
 from benchstitch.analysis.validation.refitting import Trial, both_estimates, refit_curves, under_variant_ids
 from benchstitch.arrays import Floats, Ints
 from benchstitch.fitting.curves import predict
@@ -138,7 +139,7 @@ def _variant_cases(data: SnapshotData, results: pd.DataFrame, truth: pd.Series, 
         counted, "variant", replace(fit, summary=msgspec.structs.replace(fit.summary, settings=resampling))
     )
     table = both_estimates(scored).assign(truth=truth)
-    on_board = among(table.index.to_series(), data.variants.query("ranked and representative")["variant"]).to_numpy()
+    on_board = among(table.index.to_series(), ranked_representatives(data)["variant"]).to_numpy()
     return pd.concat(
         _cases(table, estimate_column(estimate), samples, plain.samples, on_board).assign(estimate=estimate)
         for estimate, samples in scored.samples.items()

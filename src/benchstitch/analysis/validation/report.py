@@ -28,11 +28,12 @@ HORIZONS = "left-out horizons"
 INTERVALS, SHRUNK_INTERVALS = "simulation: intervals", "simulation: shrunk intervals"
 # What each test does, and what plain and ours mean in it.
 TESTS = {
-    CROSS_VALIDATION: "Ten folds of the pooled scores. Plain is the curve; ours corrects it for each model.",
+    CROSS_VALIDATION: "Each pooled score is predicted by a fit that has not seen it, in ten folds. Plain is the "
+    "benchmark's curve; ours also corrects it for the model.",
     FORWARD: "The same for the newest fifth of the models, on curves fitted to the earlier ones alone.",
-    THINNING: "RMSE against a variant's hidden results. Plain is its remaining results alone; ours is shrunk. "
-    "A bound is no estimate, and is left out.",
-    DOMAINS: "The same with one result kept on a domain. Plain is as named; ours is the shrunk domain score.",
+    THINNING: "Most of a variant's results are hidden, and its score from the rest is compared with its score from "
+    "them (RMSE). Plain uses the kept results alone; ours is shrunk. Scores that are only bounds are left out.",
+    DOMAINS: "The same with one result kept on a domain. Each row names its plain method; ours is the shrunk score.",
     POOLED: "How often a pooled model's 90% interval holds a simulated truth. Plain is Epoch's bootstrap.",
     INTERVALS: "The same for variants, and for neighbours' differences. Plain resamples results; ours adds noise.",
     SHRUNK_INTERVALS: "The same, with the shrunk estimate as ours.",
@@ -208,7 +209,9 @@ def validate(data: SnapshotData, *, seed: int, repeats: int, progress: Progress)
     rows += [Row(*row) for row in back_tested]
     notes.append(back_test_note)
     if data.summary.settings.method != "least-squares":
-        notes.append("Its hundreds of refits use least squares, on the rows and the noise of this Bayesian snapshot.")
+        notes.append(
+            "This snapshot is Bayesian, but the tests refit it by least squares, as they need hundreds of fits."
+        )
     failures = [
         warning(f"{stage}: {count} of {runs.count} refits failed, and the figures leave them out.")
         for stage, count in runs.failed.items()

@@ -14,9 +14,9 @@ from benchstitch.analysis.validation.refitting import (
     usable_results,
 )
 from benchstitch.fitting.deviations import deviations
-from benchstitch.fitting.placing import place
 from benchstitch.numbering import number
 from benchstitch.pipeline.curves import CurveFit
+from benchstitch.pipeline.scoring import point_scores
 from benchstitch.pipeline.subsets import general_of
 from benchstitch.pipeline.variants import ScoredVariants, score_variants
 from benchstitch.ranking.selection import COUNTED
@@ -52,12 +52,6 @@ def _without(data: SnapshotData, hidden: pd.DataFrame) -> tuple[CurveFit, Scored
     return fit, score_variants(fit)
 
 
-def _placed(rows: pd.DataFrame, fit: CurveFit) -> pd.Series:
-    names, curves = fit.benchmarks["benchmark"], fit.curves
-    numbered = number(rows[rows["benchmark"].isin(names)], "variant", names)
-    return pd.Series(place(numbered.scores, curves.difficulty, curves.slope, curves.limits), numbered.units)
-
-
 def _some(pool: pd.DataFrame, stream: np.random.Generator) -> pd.DataFrame:
     return pool.sample(max(round(THINNED_SHARE * len(pool)), 1), random_state=stream)
 
@@ -76,7 +70,11 @@ def thin(data: SnapshotData, keep: int, stream: np.random.Generator) -> Trial:
 def _errors(data: SnapshotData, chosen: pd.DataFrame, hidden: pd.DataFrame) -> pd.DataFrame:
     fit, scored = _without(data, hidden)
     table = both_estimates(scored)
-    errors = table.loc[table["bound_shrunk"] == "", ["eci", "eci_shrunk"]].sub(_placed(hidden, fit), axis=0).dropna()
+    errors = (
+        table.loc[table["bound_shrunk"] == "", ["eci", "eci_shrunk"]]
+        .sub(point_scores(hidden, "variant", fit), axis=0)
+        .dropna()
+    )
     return errors.set_axis(["own", "shrunk"], axis=1).join(chosen[["has_siblings", "weak"]])
 
 
@@ -100,10 +98,12 @@ def _domain_errors(data: SnapshotData, chosen: pd.Series, theirs: pd.DataFrame) 
     fit, scored = _without(data, theirs[is_hidden])
     table, counted = both_estimates(scored), scored.rows[scored.rows["variant_use"].isin(COUNTED)]
     general = general_of(fit, scored.own.numbered.scores, table, np.empty((len(table), 0)), scored.shrunk.deviations)
-    errors = pd.DataFrame({"own": _placed(theirs[~is_hidden], fit), "general": table["eci_shrunk"], "shrunk": np.nan})
+    errors = pd.DataFrame(
+        {"own": point_scores(theirs[~is_hidden], "variant", fit), "general": table["eci_shrunk"], "shrunk": np.nan}
+    )
     for domain in chosen.unique():
         part = number(counted[counted["benchmark"].isin(members[domain])], "variant", fit.benchmarks["benchmark"])
         scores = replace(part.scores, unit=table.index.get_indexer(part.units)[part.scores.unit], units=len(table))
         shrunk = table["eci_shrunk"] + deviations(general, scores, stream)[0][general.model]
         errors["shrunk"] = errors["shrunk"].fillna(shrunk[table.index.isin(chosen.index[chosen == domain])])
-    return errors.sub(_placed(theirs[is_hidden], fit), axis=0).dropna().assign(domain=chosen)
+    return errors.sub(point_scores(theirs[is_hidden], "variant", fit), axis=0).dropna().assign(domain=chosen)

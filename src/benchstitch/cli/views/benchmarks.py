@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from benchstitch import Snapshot
 from benchstitch.analysis.answer import Answer
 from benchstitch.cli.terminal import Column, numbers, paragraph, spans, table
-from benchstitch.wording import marks, raw_score
+from benchstitch.cli.views.parts import QuotedScores
+from benchstitch.wording import marks
 
 
 def view(answer: Answer, snapshot: Snapshot) -> Iterator[str]:
@@ -14,11 +15,7 @@ def view(answer: Answer, snapshot: Snapshot) -> Iterator[str]:
             numbers("difficulty", rows["difficulty"]),
             numbers("slope", rows["slope"], ".4f"),
             numbers("models", rows["models"], "d"),
-            Column(
-                "best so far",
-                map(raw_score, rows["best"] / rows["scale"], rows["scale"], rows["percentage"]),
-                right=True,
-            ),
+            QuotedScores(rows, snapshot).column("best so far", "best"),
             Column("", [", ".join(marks(row)) for row in rows.to_dict("records")]),
             Column("by", rows["best_model"], optional=True),
             Column("unit", rows["unit"], optional=True),

@@ -5,6 +5,14 @@ from benchstitch.analysis.correlations import Correlations
 from benchstitch.cli.terminal import Column, block, numbers, paragraph, spans, table
 from benchstitch.wording import counted, figure
 
+WIDEST_MATRIX = 40
+
+
+def _lower_half(answer: Correlations) -> Iterator[Column]:
+    for column, values in enumerate((100 * answer.matrix).to_numpy().T):
+        cells = [figure(value, ".0f") if row > column else "" for row, value in enumerate(values)]
+        yield Column(str(column + 1), cells, right=True)
+
 
 def view(answer: Correlations, snapshot: Snapshot) -> Iterator[str]:
     scale = snapshot.summary.scale.name
@@ -25,16 +33,8 @@ def view(answer: Correlations, snapshot: Snapshot) -> Iterator[str]:
             spans("releases", rows["first_release"], rows["last_release"], "%b %Y", optional=True),
         ]
     )
-    matrix = (100 * answer.matrix).to_numpy()
-    lower = [
-        Column(
-            str(column + 1),
-            [figure(value, ".0f") if row > column else "" for row, value in enumerate(matrix[:, column])],
-            right=True,
-        )
-        for column in range(len(matrix))
-    ]
-    yield block("Correlations × 100, by the numbers above", table([numbers("", places, "d"), *lower]))
+    if len(rows) <= WIDEST_MATRIX:
+        yield block("Correlations × 100, by the numbers above", table([numbers("", places, "d"), *_lower_half(answer)]))
     yield paragraph(
         f"This is the largest set in which every pair shares enough models. --format csv has all "
         f"{counted(len(answer.table), 'pair')}, each with its overlap and interval.",

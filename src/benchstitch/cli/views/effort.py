@@ -29,7 +29,7 @@ def view(answer: Answer, snapshot: Snapshot) -> Iterator[str]:
         ]
     )
     yield paragraph(
-        "Learned across all models. Sizes such as 16K are thinking budgets. The levels default and unknown do not "
-        "say how hard a model thought, so a step from them may well go down.",
+        "These gains are learned from all models together. Sizes such as 16K are thinking budgets. The levels "
+        "default and unknown do not say how hard a model thought, so a step from them may well go down.",
         "dim",
     )

@@ -3,33 +3,24 @@ from collections.abc import Iterator
 from benchstitch import Snapshot
 from benchstitch.analysis.expect import Expectation
 from benchstitch.cli.terminal import Column, block, numbers, paragraph, spans, table
-from benchstitch.cli.views.parts import benchmark_marks
-from benchstitch.wording import counted, raw_score
+from benchstitch.cli.views.parts import QuotedScores, benchmark_marks
+from benchstitch.wording import counted
 
 
 def view(answer: Expectation, snapshot: Snapshot) -> Iterator[str]:
     yield block(paragraph(answer.taken_as, "dim"), paragraph(answer.title, "bold"), paragraph(answer.horizon))
     rows = answer.table
-    units = snapshot.data.benchmarks.set_index("benchmark").loc[rows["benchmark"]]
-
-    def quoted(column: str) -> list[str]:
-        raw = rows[column].to_numpy() / units["scale"] if column in rows else []
-        return list(map(raw_score, raw, units["scale"], units["percentage"]))
-
-    def band(heading: str, name: str) -> Column:
-        ends = zip(quoted(f"{name}_low"), quoted(f"{name}_high"), strict=True)
-        return Column(heading, [low and f"{low.rstrip('%')}–{high}" for low, high in ends], right=True)
-
+    quoted = QuotedScores(rows, snapshot)
     level = numbers(answer.scale, rows["eci"] if rows["eci"].nunique() > 1 or "eci_low" in rows else [])
-    scores = [Column("expected", quoted("expected"), right=True), band("90% for the mean", "expected")]
+    scores = [quoted.column("expected", "expected"), quoted.band("90% for the mean", "expected")]
     yield table(
         [
             Column("benchmark", rows["benchmark"]),
             level,
             *([spans("90% interval", rows["eci_low"], rows["eci_high"])] if "eci_low" in rows else scores),
-            band("90% for one model", "prediction"),
-            Column("actual", quoted("actual"), right=True),
-            Column("best so far", quoted("best"), right=True),
+            quoted.band("90% for one model", "prediction"),
+            quoted.column("actual", "actual"),
+            quoted.column("best so far", "best"),
             Column(
                 "reached by",
                 [counted(count, "model") if count else "" for count in rows.get("reached_by", [])],

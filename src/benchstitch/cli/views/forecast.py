@@ -4,8 +4,8 @@ from benchstitch import Snapshot
 from benchstitch.analysis.forecast import Forecast
 from benchstitch.analysis.forecasting.sentences import day_span
 from benchstitch.cli.terminal import Column, block, numbers, paragraph, table
-from benchstitch.cli.views.parts import benchmark_marks
-from benchstitch.wording import ISO_DAY, raw_score
+from benchstitch.cli.views.parts import QuotedScores, benchmark_marks
+from benchstitch.wording import ISO_DAY
 
 
 def view(answer: Forecast, snapshot: Snapshot) -> Iterator[str]:
@@ -13,17 +13,9 @@ def view(answer: Forecast, snapshot: Snapshot) -> Iterator[str]:
     rows = answer.table
     if "benchmark" not in rows:
         return
-    units = snapshot.data.benchmarks.set_index("benchmark").loc[rows["benchmark"]]
-
-    def quoted(column: str) -> list[str]:
-        return list(map(raw_score, rows[column].to_numpy() / units["scale"], units["scale"], units["percentage"]))
-
+    quoted = QuotedScores(rows, snapshot)
     if "forecast" in rows:
-        ends = zip(quoted("forecast_low"), quoted("forecast_high"), strict=True)
-        figures = [
-            Column("forecast", quoted("forecast"), right=True),
-            Column("90% interval", [low and f"{low.rstrip('%')}–{high}" for low, high in ends], right=True),
-        ]
+        figures = [quoted.column("forecast", "forecast"), quoted.band("90% interval", "forecast")]
     else:
         days = zip(rows["reached_on_low"], rows["reached_on_high"], strict=True)
         figures = [
@@ -31,5 +23,5 @@ def view(answer: Forecast, snapshot: Snapshot) -> Iterator[str]:
             Column("90% interval", [day_span(*each, answer.tested_until) for each in days]),
             Column("by", rows["reached_by"]),
         ]
-    names = [Column("benchmark", rows["benchmark"]), Column("best so far", quoted("best"), right=True)]
+    names = [Column("benchmark", rows["benchmark"]), quoted.column("best so far", "best")]
     yield table([*names, *figures], remarks=benchmark_marks(rows["benchmark"], snapshot))

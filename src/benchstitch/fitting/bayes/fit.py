@@ -15,6 +15,7 @@ from benchstitch.fitting.bayes.start import first_guess
 from benchstitch.fitting.bayes.whitening import whiten
 from benchstitch.fitting.threads import one_blas_thread
 from benchstitch.fitting.types import Diagnostics, Parameters, PooledFit, Scale, Scores
+from benchstitch.intervals import percentiles
 from benchstitch.progress import Progress
 
 LARGEST_R_HAT = 1.01
@@ -132,7 +133,7 @@ def _summarise(posterior: Parameters, sigma: Floats, scale: Scale, draws: int, d
     for unit, value in scale.anchors:
         estimate.capability[unit] = value  # exactly, whatever the mean's rounding
     kept = np.linspace(0, len(sigma), draws, endpoint=False).astype(np.int64)
-    low, high = np.percentile(posterior.capability, [5, 95], axis=0)
+    low, high = percentiles(posterior.capability.T)
     return PooledFit(
         estimate=estimate,
         draws=Parameters(*(part[kept] for part in parts)),

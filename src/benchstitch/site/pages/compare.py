@@ -8,7 +8,7 @@ import pandas as pd
 from benchstitch.analysis.answer import records
 from benchstitch.analysis.compare import UNSURE, VERDICTS
 from benchstitch.analysis.show import ranked_variants
-from benchstitch.analysis.trust import doubts
+from benchstitch.analysis.trust import must_know
 from benchstitch.arrays import Floats
 from benchstitch.ranking.selection import BORROWED
 from benchstitch.site.addresses import address
@@ -56,7 +56,7 @@ def _sample_files(site: Site, unit: str, rows: list[Record], results: pd.DataFra
                 "results": [
                     [result["benchmark"], result["fraction"], int(result["borrowed"])] for result in raw[row[unit]]
                 ],
-                "doubts": " ".join(doubts(row)) if unit == "variant" else "",
+                "doubts": " ".join(must_know(row)) if unit == "variant" else "",
                 "price": multiple(row.get("cost")),
                 "own": row["own_results"] > 0,
             }

@@ -164,7 +164,7 @@ class EpochZip:
         skipped = []
         for what, lacking in lacks.items():
             if len(names := catalogue["benchmark"][catalogue["in_index"] & lacking]):
-                skipped.append(warning(f"Left out of the index for want of a {what}: {listed(names)}."))
+                skipped.append(warning(f"Left out of the index, as there is no {what}: {listed(names)}."))
                 catalogue["in_index"] &= ~lacking
         index = catalogue[catalogue["in_index"]]
         if index.empty:

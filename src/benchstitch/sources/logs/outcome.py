@@ -1,4 +1,4 @@
-"""What every tool's log comes down to, and which of a task's metrics is its score."""
+"""The common form of every tool's results, and which of a task's metrics is its score."""
 
 import math
 from collections.abc import Iterable

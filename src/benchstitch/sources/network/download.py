@@ -1,4 +1,4 @@
-"""Fetching over HTTP within bounds of size, time and patience."""
+"""Fetching over HTTP within limits of size, time and retries."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""Right, or stop: which of a table's numbers are scores, and which way each runs."""
+"""Which of a table's numbers are scores, and whether higher is better. An unclear case is an error."""
 
 import re
 from collections.abc import Hashable, Iterator, Mapping
