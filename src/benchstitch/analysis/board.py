@@ -138,8 +138,8 @@ def _odds_among(asked: pd.DataFrame, standings: Standings, spread: float) -> pd.
 
 def _outdated(table: pd.DataFrame, data: SnapshotData) -> str:
     """Where no model of the last year has a rank; `table` is the whole board."""
-    ranked = table[table["rank"].notna()]
-    newest, what = (ranked["date"].max(), "ranked model") if len(ranked) else (table["date"].max(), "model")
+    ranked = table["date"][table["rank"].notna()]
+    newest, what = (ranked.max(), "ranked model") if len(ranked) else (table["date"].max(), "model")
     return (
         f"This board is out of date: its newest {what} is from {newest:%B %Y}."
         if newest < a_year_before(data.summary.date)
@@ -212,7 +212,11 @@ def board(
     # Only the shrunk estimate is sound enough to say where a provisional row would stand.
     standing = would_rank(asked["eci"], whole.loc[whole["rank"].notna(), "eci"])
     asked = asked.assign(
-        shown=asked.index.isin(line_up(asked, filters.last_day(data)) if rows == "line-up" else asked.index),
+        shown=asked.index.isin(
+            line_up(asked[["model", "lab", "date", "rank", "own"]], filters.last_day(data))
+            if rows == "line-up"
+            else asked.index
+        ),
         would_rank=standing.where(asked["rank"].isna() & (asked["bound"] == "") & (estimate == "shrunk")),
         p_first_shown=_odds_among(asked, standings, spread),
     )

@@ -38,11 +38,12 @@ class Adviser:
         rise = curves.slope * expected * (1 - expected) + 1e-12
         # To first order, a capability errs by Σ rise × (error of the score or the curve) / Σ rise².
         noise = (rise * self.noise.scatter(expected, np.arange(len(rise)))) ** 2
-        shifts = (predict(at.astype(np.float32), *self.drawn) - expected) * rise
-        weight, shift, draws = ((rise[held] ** 2).sum(), shifts[:, held].sum(axis=1, keepdims=True), len(shifts) or 1)
-        before = (noise[held].sum() + (shift**2).sum() / draws) / weight**2
-        after = (noise[held].sum() + noise + ((shift + shifts) ** 2).sum(axis=0) / draws) / (weight + rise**2) ** 2
-        return np.asarray(np.sqrt(after / before))
+        misses = predict(at.astype(np.float32), *self.drawn) - expected.astype(np.float32)
+        shift = misses[:, held] @ rise[held].astype(np.float32)  # (draws,) from the curves that it has results on
+        weight, draws = (rise[held] ** 2).sum(), len(misses) or 1
+        error = noise[held].sum() + shift @ shift / draws
+        added = noise + rise * (2 * shift @ misses + rise * np.einsum("db,db->b", misses, misses)) / draws
+        return np.asarray(np.sqrt((1 + added / error).clip(0)) * weight / (weight + rise**2))
 
     def _to_rank(self, ordered: np.ndarray, missing: frozenset[str], short: int) -> list[int]:
         """The fewest of the candidates, best first, that cover the missing areas and make up the count."""

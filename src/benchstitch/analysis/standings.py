@@ -33,13 +33,13 @@ class Standings:
     samples: Callable[[pd.Index], NDArray[np.floating]]
 
 
-def clearly_above_the_ranked(table: pd.DataFrame, spread: float) -> pd.DataFrame:
+def clearly_above_the_ranked(table: pd.DataFrame, spread: float) -> pd.Index:
     """The unranked rows whose whole interval is above every ranked row's score. Odds among the ranked then mislead."""
     best, low = (
-        table.loc[table["rank"].notna(), "eci"].max(),
+        table["eci"][table["rank"].notna()].max(),
         table["eci_low"].fillna(table["eci"] - CLEAR_MARGIN * spread),
     )
-    return table.loc[table["rank"].isna() & (low > float(best)) & (table["bound"] != "at most"), :]
+    return table.index[table["rank"].isna() & (low > float(best)) & (table["bound"] != "at most")]
 
 
 def _without_false_odds(table: pd.DataFrame, data: SnapshotData) -> pd.DataFrame:

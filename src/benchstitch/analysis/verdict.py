@@ -6,10 +6,12 @@ from benchstitch.analysis.standings import clearly_above_the_ranked
 from benchstitch.wording import chance, listing
 
 CONTENDER, CLEAR_LEAD = 0.05, 0.9
+_COLUMNS = ["rank", "eci", "eci_low", "eci_high", "bound", "benchmarks", "shown", "p_first_shown"]
 
 
 def verdict(table: pd.DataFrame, label: str, spread: float, fewest: int) -> str:
     """`table` has the rows asked for, best first, and their `p_first_shown`. A rival needs the `fewest` benchmarks."""
+    table = table[[label, *_COLUMNS]]  # selecting rows from all of a board's columns is slow
     ranked = table[table["rank"].notna()]
     if ranked.empty:
         return "No row has enough evidence for a rank."
@@ -17,7 +19,7 @@ def verdict(table: pd.DataFrame, label: str, spread: float, fewest: int) -> str:
     if len(above := clearly_above_the_ranked(table, spread)):
         scores = "scores" if len(above) == 1 else "score"
         return (
-            f"No leader can be named: {listing(above[label], 3)} {scores} above every ranked row, "
+            f"No leader can be named: {listing(table.loc[above, label], 3)} {scores} above every ranked row, "
             "with too little evidence for a rank."
         )
     contenders = likeliest[(likeliest["p_first_shown"] >= CONTENDER) | (likeliest[label] == leader[label])]

@@ -62,4 +62,5 @@ def tag_benchmarks(benchmarks: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def area_benchmarks(benchmarks: pd.DataFrame) -> dict[str, list[str]]:
-    return {area: [name for name, tags in _for_boards(benchmarks) if area in areas_of(tags)] for area in AREAS}
+    covered = [(name, areas_of(tags)) for name, tags in _for_boards(benchmarks)]
+    return {area: [name for name, areas in covered if area in areas] for area in AREAS}

@@ -1,6 +1,6 @@
 """The frontier's level and the benchmarks' best scores, at any distance from a standpoint."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from benchstitch import lazy
 from benchstitch.analysis.forecasting.pace import pace_at
 from benchstitch.analysis.forecasting.standpoint import Standpoint
-from benchstitch.arrays import Floats
+from benchstitch.arrays import Floats, Ints
 from benchstitch.fitting.curves import capability_for, predict
 from benchstitch.fitting.noise import fitted_scores
 from benchstitch.intervals import INTERVAL, interval
@@ -30,6 +30,16 @@ class Range(NamedTuple):
     high: Floats
 
 
+def _orders(purpose: int, count: int) -> Ints:
+    """(samples, count) permutations. Each month of a back-test takes the same ones, so they are made in batches."""
+    return _permutations(purpose, 1 << count.bit_length())[:count].T
+
+
+@lru_cache(maxsize=8)
+def _permutations(purpose: int, count: int) -> Ints:
+    return np.random.default_rng([12, purpose]).permuted(np.tile(np.arange(SAMPLES), (count, 1)), axis=1)
+
+
 class Outlook:
     """The same samples serve every distance, so forecasts move smoothly with the day."""
 
@@ -40,10 +50,10 @@ class Outlook:
 
     def _shuffled(self, purpose: int, count: int = 1) -> Floats:
         """(samples, count) evenly spread chances, each column in its own order."""
-        return np.random.default_rng([12, purpose]).permuted(np.tile(self._chances, (count, 1)), axis=1).T
+        return self._chances[_orders(purpose, count)]
 
     def _normal(self, purpose: int, count: int = 1) -> Floats:
-        return np.asarray(lazy.special.ndtri(self._shuffled(purpose, count)))
+        return np.asarray(lazy.special.ndtri(self._chances)[_orders(purpose, count)])
 
     def _years(self, day: pd.Timestamp) -> float:
         return (day - self.standpoint.day).days / DAYS_PER_YEAR
