@@ -78,6 +78,6 @@ def test_a_table_of_very_many_benchmarks_is_built_and_its_heat_map_is_cut(tmp_pa
 def test_a_refit_from_the_whole_tables_solution_is_the_refit_from_scratch(simulated):
     data = simulated.data
     on = data.pooled.scores.benchmark
-    for left, found in enumerate(without_each_benchmark(data.pooled, data.summary)[1]):
+    for left, found in enumerate(without_each_benchmark(data.pooled, data.summary)):
         expected = refit(data.pooled, on != left, data.summary)
         assert found.capability == pytest.approx(expected.capability, abs=1e-3, nan_ok=True)

@@ -114,3 +114,10 @@ def test_refits_that_fail_are_counted_and_warned_of(simulated, monkeypatch):
     assert [note.text for note in found.notes if note.severity == "warning"] == [
         "Simulating: 2 of 3 refits failed, and the figures leave them out."
     ]
+
+
+def test_a_table_with_no_noise_still_has_expected_scores():
+    frame = suite(models=40, benchmarks=10, noise=0.0)
+    name = frame["model"].iloc[0]
+    table = benchstitch.fit(frame.iloc[1:], draws=20).expect(name).table.set_index("benchmark")
+    assert table.loc[frame["benchmark"].iloc[0], "expected"] == pytest.approx(frame["score"].iloc[0], abs=0.005)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import example, given, strategies as st
 from scipy.special import expit
 
 from benchstitch.fitting.noise import Noise
@@ -30,12 +30,22 @@ def test_one_result_solves_the_curve():
 
 
 @given(results)
+@example([(100, 0.5, 0.01), (200, 0.5, 0.5)])  # between the minima, one curve is 1 to the last digit
 def test_no_point_of_a_fine_grid_fits_better(rows):
     scores, curves = one_unit(rows)
     grid = np.append(np.linspace(*LIMITS, 40_001), placed(rows))[:, None]
     loss = ((expit(curves.slope * (grid - curves.difficulty)) - scores.clipped) ** 2).sum(axis=1)
     assert loss[-1] <= loss.min() + 1e-10
     assert LIMITS[0] <= grid[-1] <= LIMITS[1]
+
+
+def test_steep_curves_with_contradictory_results_do_not_hide_the_lowest_minimum():
+    stream, grid = np.random.default_rng(0), np.linspace(*LIMITS, 8001)[:, None]
+    for _ in range(300):
+        rows = np.column_stack([stream.uniform(0, 250, 4), stream.uniform(0.2, 2, 4), stream.random(4)])
+        at = np.vstack([grid, placed(rows)])
+        loss = ((expit(rows[:, 1] * (at - rows[:, 0])) - rows[:, 2].clip(0.001, 0.999)) ** 2).sum(axis=1)
+        assert loss[-1] <= loss.min() + 1e-9
 
 
 @given(results)

@@ -140,3 +140,7 @@ def forge_json(path, change):
     value = json.loads(unpack(path.read_bytes()))
     change(value)
     forge(path, pack(json.dumps(value).encode()))
+
+
+def stored_columns(folder, table):
+    return json.loads(gzip.decompress((folder / f"{table}.json.gz").read_bytes()))

@@ -60,6 +60,8 @@ class Correlations(Answer):
 
 def _ranks(values: Floats, known: NDArray[np.bool_]) -> Floats:
     """Each row's average ranks where it is `known`, centred and of length 1; NaN if they are all the same."""
+    if values.ndim == 1 and known.all():  # every row would be the same
+        known = known[:1]
     ranks = pd.DataFrame(np.where(known, values, np.nan)).rank(axis=1).to_numpy()
     centred = np.where(known, ranks - (known.sum(axis=1, keepdims=True) + 1) / 2, 0.0)
     length = np.linalg.norm(centred, axis=1, keepdims=True)
@@ -124,7 +126,7 @@ def _headline(pairs: pd.DataFrame) -> tuple[list[str], bool]:
 
 
 def _with_index(data: SnapshotData, columns: Floats, category: pd.Series, fewest: int) -> pd.DataFrame:
-    refitted = np.array([each.capability for each in without_each_benchmark(data.pooled, data.summary)[1]])
+    refitted = np.array([each.capability for each in without_each_benchmark(data.pooled, data.summary)])
     dates = data.models["date"].iloc[data.pooled.scores.unit].groupby(data.pooled.scores.benchmark)
     return data.benchmarks[["benchmark", "models"]].assign(
         category=category.to_numpy(),

@@ -14,7 +14,7 @@ from benchstitch.fitting.threads import in_parallel
 from benchstitch.fitting.types import Parameters
 from benchstitch.notes import Note
 from benchstitch.numbering import number
-from benchstitch.pipeline.refits import without_each_benchmark
+from benchstitch.pipeline.refits import refit, without_each_benchmark
 from benchstitch.snapshot import SnapshotData
 from benchstitch.tables import among
 
@@ -40,7 +40,8 @@ def influence(data: SnapshotData) -> Influence:
         return place(on_curves, fitted.difficulty, fitted.slope, data.curves.limits)
 
     # The whole is refitted too, so that a Bayesian snapshot's moves are the benchmark's and not the method's.
-    whole, refits = without_each_benchmark(data.pooled, data.summary)
+    whole = refit(data.pooled, np.ones(len(data.pooled.rows), bool), data.summary)
+    refits = without_each_benchmark(data.pooled, data.summary)
     shown = rows["eci"].set_axis(names)
     move = pd.DataFrame(list(in_parallel(placed, refits)) - placed(whole), data.pooled.benchmarks, names)
     move = move.dropna(how="all")
@@ -48,7 +49,7 @@ def influence(data: SnapshotData) -> Influence:
     table = pd.DataFrame(
         {
             "mean_move": size.mean(axis=1),
-            "largest_move": move.where(size.eq(size.max(axis=1), axis=0)).max(axis=1),
+            "largest_move": move.to_numpy()[np.arange(len(move)), size.fillna(0).to_numpy().argmax(axis=1)],
             "moves_most": size.idxmax(axis=1),
             "most_places": (after.rank(axis=1) - shown.rank()).abs().max(axis=1).astype(int),
             "leader": after.idxmax(axis=1),

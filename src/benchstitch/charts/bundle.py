@@ -1,13 +1,11 @@
 """The script that draws charts in a browser."""
 
-import subprocess
-import sys
 from functools import cache
 from importlib import resources
 
-from benchstitch.errors import BenchstitchError
+import vl_convert
 
-_PROGRAM = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+from benchstitch.background import in_background
 
 
 def licence_notices() -> str:
@@ -21,8 +19,5 @@ def vega_bundle() -> str:
 
     Bundling holds the interpreter's lock for over a second, so it has a process of its own.
     """
-    done = subprocess.run([sys.executable, "-P", "-c", _PROGRAM], capture_output=True, check=False)
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"status {done.returncode}"
-        raise BenchstitchError(f"Could not bundle the chart script ({cause}). Reinstall vl-convert-python.")
-    return f"/*!\n{licence_notices()}*/\n{done.stdout.decode()}"
+    with in_background(vl_convert.javascript_bundle) as bundle:  # type: ignore[arg-type]  # its stub lacks the defaults
+        return f"/*!\n{licence_notices()}*/\n{bundle()}"

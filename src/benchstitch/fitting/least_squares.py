@@ -18,6 +18,8 @@ from benchstitch.fitting.types import UNANCHORED_SD, Parameters, Scale, Scores
 EPOCH_PENALTY, SLIGHT_PENALTY = 0.1, 1e-5
 GUESS_TOLERANCE, CENTRAL_TOLERANCE = 0.01, 1e-8
 MAX_BASIN_ROUNDS, SAME_BASIN = 50, 0.01
+# With this many results each, no model changes basin for the loss of one.
+MANY_RESULTS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,13 +119,14 @@ def _leave_wrong_basins(problem: Problem, theta: Floats) -> bool:
 
 
 def solve(problem: Problem, start: Floats | None = None) -> Solution:
-    """`start` is a θ near the optimum, if one is known."""
+    """`start` is the solution of nearly the same table, if one is known."""
     theta = _first_guess(problem) if start is None else start.copy()
+    is_settled = start is not None and np.diff(problem.scores.starts).min() >= MANY_RESULTS
     for _ in range(MAX_BASIN_ROUNDS):
         objective = problem.minimise(theta[None], problem.scores.clipped[None], CENTRAL_TOLERANCE).item()
         if np.isnan(objective):
             break
-        if _leave_wrong_basins(problem, theta):
+        if not is_settled and _leave_wrong_basins(problem, theta):
             continue
         if problem.is_usable(theta):
             return Solution(problem, theta, objective)

@@ -24,6 +24,7 @@ KIN, LAB, PEERS, OWN, UNEXPLAINED = 0.15, 0.1, 0.1, 0.1, 0.35
 LOOSE_CAPABILITY, LOOSE_CURVE = 0.3, 0.5
 # The covariance of two benchmarks' residuals is shrunk towards 0, with the weight of this many models.
 PRIOR_MODELS = 20
+SINGLE_PRECISION_LIMIT = 1000
 # One row in this many is held back to measure the gain, in the first few bands.
 CHECKED_SHARE, CHECKED_BANDS = 5, 3
 
@@ -89,8 +90,9 @@ class _Band:
         kinds = [(self.alike[1], self.tagged_alike), (self.alike[2], vectors * values.clip(0) @ vectors.T)]
         by_curve, by_capability = LOOSE_CURVE**2 * (1 + np.outer(self.level, self.level)), LOOSE_CAPABILITY**2
 
-        # Single precision halves the time, and UNEXPLAINED keeps the matrix well conditioned.
-        covariance = np.diag(np.full(len(on), UNEXPLAINED, np.float32))
+        # Single precision halves the time. With almost no noise, its rounding would swamp UNEXPLAINED.
+        loosest = max(by_curve.max() * self.per_logit.max() ** 2, by_capability * self.per_spread.max() ** 2)
+        covariance = np.diag(np.full(len(on), UNEXPLAINED, np.float32 if loosest < SINGLE_PRECISION_LIMIT else float))
         for models, benchmarks in kinds:
             covariance += _for_rows(models, unit) * _for_rows(benchmarks, on)
         row, other = np.nonzero(on[:, None] == on)
@@ -103,7 +105,7 @@ class _Band:
         weights = np.zeros_like(seen)
         weights[unit, on] = lazy.linalg.cho_solve(
             lazy.linalg.cho_factor(covariance.T, overwrite_a=True, check_finite=False),
-            residual.astype(np.float32),
+            residual.astype(covariance.dtype),
             check_finite=False,
         )
         shift = self.alike[0] @ weights + sum(models @ weights @ benchmarks for models, benchmarks in kinds)

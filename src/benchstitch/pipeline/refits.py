@@ -48,12 +48,11 @@ def refit(numbered: Numbered, kept: NDArray[np.bool_], summary: Summary, whole: 
     return fitted
 
 
-def without_each_benchmark(numbered: Numbered, summary: Summary) -> tuple[Parameters, list[Parameters]]:
-    """The least-squares fit of every benchmark, and the fit without each."""
-    on = numbered.scores.benchmark
-    whole = solve(least_squares_problem(numbered, summary.scale.anchors, from_epoch=summary.from_epoch))
-    without = in_parallel(lambda left: refit(numbered, on != left, summary, whole), range(len(numbered.benchmarks)))
-    return whole.published, list(without)
+def without_each_benchmark(numbered: Numbered, summary: Summary) -> list[Parameters]:
+    on, whole = numbered.scores.benchmark, None
+    with suppress(FitError):  # the snapshot may be Bayesian, so least squares has yet to succeed on it
+        whole = solve(least_squares_problem(numbered, summary.scale.anchors, from_epoch=summary.from_epoch))
+    return list(in_parallel(lambda left: refit(numbered, on != left, summary, whole), range(len(numbered.benchmarks))))
 
 
 def cross_fit(numbered: Numbered, summary: Summary, seed: int) -> Iterator[tuple[NDArray[np.bool_], Parameters]]:

@@ -15,7 +15,7 @@ SAMPLED_RESULTS_PER_DRAW = 60_000
 
 
 def samples_per_draw(results: int) -> int:
-    return min(max(SAMPLED_RESULTS_PER_DRAW // results, 1), MOST_SAMPLES_PER_DRAW)
+    return min(max(SAMPLED_RESULTS_PER_DRAW // max(results, 1), 1), MOST_SAMPLES_PER_DRAW)
 
 
 def one_a_draw(samples: NDArray[np.floating], summary: Summary) -> NDArray[np.floating]:

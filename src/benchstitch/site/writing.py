@@ -1,14 +1,20 @@
 """Writing the whole site."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from importlib import resources
 from itertools import chain
 from pathlib import Path
 
+from benchstitch.analysis.diff import Diff
 from benchstitch.api.snapshot import Snapshot
+from benchstitch.background import in_background
 from benchstitch.charts.bundle import licence_notices, vega_bundle
 from benchstitch.charts.style import LAB_COLOURS, THEMES
+from benchstitch.fitting.threads import thread_count
 from benchstitch.notes import Note, Remedy
 from benchstitch.progress import SILENT, Progress
 from benchstitch.settings import bad_value
@@ -28,6 +34,8 @@ from benchstitch.site.pages.scored import ScoredPages
 
 __all__ = ["write_site"]
 
+RESULTS_FOR_TWO_PROCESSES = 1500
+
 
 def _assets(site: Site, bundle: Future[str]) -> Iterator[File]:
     for asset in (resources.files(__package__) / "assets").iterdir():
@@ -41,27 +49,34 @@ def _assets(site: Site, bundle: Future[str]) -> Iterator[File]:
     yield "assets/vega.js", bundle.result()
 
 
-def _pages(site: Site, *, validate: bool, refitted: bool, progress: Progress) -> Iterator[File]:
+def _boards_and_correlations(site: Site, changes: Diff | None) -> list[File]:
+    return [*leaderboard(site, changes), *question_pages(site, "correlations")]
+
+
+def _pages(site: Site, *, validate: bool, refitted: bool, progress: Progress) -> Generator[File, None, None]:
     snapshot, previous = site.snapshot, site.snapshot.previous()
     changes = snapshot.diff(previous if site.include_own else previous.without_added(progress)) if previous else None
     validation = snapshot.validate(progress=progress) if validate else None
-    grid, scored = expected_grid(site), ScoredPages(site)
-    parts = [
-        leaderboard(site, changes),
-        scored.variants(),
-        scored.redirects(),
-        scored.models(),
-        benchmark_pages(site, grid),
-        compare_page(site),
-        cost_page(site),
-        expected_page(site, grid),
-        question_pages(site),
-        changes_page(site, changes),
-        method_page(site, validation, refitted=refitted),
-    ]
-    for done, part in enumerate(parts):
-        progress.step("Writing the site", done, len(parts))
-        yield from part
+    is_large = len(snapshot.data.results) >= RESULTS_FOR_TWO_PROCESSES and thread_count() > 1
+    # A copy of `site`, as its templates do not pickle.
+    with in_background(partial(_boards_and_correlations, replace(site), changes), if_worthwhile=is_large) as other_half:
+        grid, scored = expected_grid(site), ScoredPages(site)
+        parts = [
+            scored.variants(),
+            scored.redirects(),
+            scored.models(),
+            benchmark_pages(site, grid),
+            compare_page(site),
+            cost_page(site),
+            expected_page(site, grid),
+            question_pages(site, "progress", "forecast", "gap"),
+            changes_page(site, changes),
+            method_page(site, validation, refitted=refitted),
+        ]
+        for done, part in enumerate(parts):
+            progress.step("Writing the site", done, len(parts))
+            yield from part
+        yield from other_half()
 
 
 def write_site(
@@ -100,6 +115,6 @@ def write_site(
         )
     site = Site(without_file_names(published, snapshot.data.origin), title or "benchstitch", include_own, url, data_url)
     pages = _pages(site, validate=validate, refitted=refitted, progress=progress)
-    with ThreadPoolExecutor(1) as background:
+    with closing(pages), ThreadPoolExecutor(1) as background:
         replace_site(Path(out), chain(pages, _assets(site, background.submit(vega_bundle))))
     return Path(out).resolve() / "index.html"

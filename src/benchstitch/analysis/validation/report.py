@@ -15,8 +15,9 @@ from benchstitch.analysis.horizon import horizon_line
 from benchstitch.analysis.validation import forecasts, held_out, known_truth, splits, thinning
 from benchstitch.analysis.validation.costs import left_out_costs
 from benchstitch.analysis.validation.refitting import Trial
+from benchstitch.background import in_background
 from benchstitch.errors import DataError, FitError
-from benchstitch.fitting.threads import in_parallel
+from benchstitch.fitting.threads import in_parallel, thread_count
 from benchstitch.notes import Note, warning
 from benchstitch.progress import SILENT, Progress
 from benchstitch.settings import whole_number
@@ -57,6 +58,7 @@ POOLED_COUNTS = {
     "16+ benchmarks": (16, np.inf),
 }
 WEAK_ECI, STRONG_ECI = 110, 145
+REPEATS_FOR_TWO_PROCESSES = 5
 
 
 class Row(NamedTuple):
@@ -187,26 +189,36 @@ def horizon_rows(data: SnapshotData) -> Iterator[Row]:
         yield Row(HORIZONS, "root mean square miss, as a factor", np.exp(plain), np.exp(ours), count)
 
 
+def _thinning_tests(data: SnapshotData, seed: int, repeats: Repeats) -> tuple[list[Row], Counter[str]]:
+    return [*thinning_rows(data, seed, repeats), *domain_rows(data, seed, repeats)], repeats.failed
+
+
+def _held_out_rows(data: SnapshotData, seed: int, crossed: pd.DataFrame) -> tuple[list[Row], str]:
+    rows = [Row(CROSS_VALIDATION, *row) for row in held_out.summarise(crossed)]
+    if not (later := held_out.forward(data, seed)):
+        return rows, "No forward test: it needs release dates, and earlier models that fix the scale."
+    rows += [Row(FORWARD, *row) for row in held_out.summarise(later[0])]
+    return rows, f"The forward test predicts the models released after {later[1].date()}."
+
+
 def validate(data: SnapshotData, *, seed: int, repeats: int, progress: Progress) -> Validation:
     seed, runs = whole_number("seed", seed, 0), Repeats(whole_number("repeats", repeats, 1), progress)
-    progress.step("Cross-validating", 0, None)
-    crossed = held_out.cross_validated(data, seed)
-    rows: list[Row] = [Row(CROSS_VALIDATION, *row) for row in held_out.summarise(crossed)]
-    notes = []
-    if later := held_out.forward(data, seed):
-        rows += [Row(FORWARD, *row) for row in held_out.summarise(later[0])]
-        notes.append(f"The forward test predicts the models released after {later[1].date()}.")
-    else:
-        notes.append("No forward test: it needs release dates, and earlier models that fix the scale.")
-    rows += thinning_rows(data, seed, runs)
-    if not any(row[0] == THINNING for row in rows):
+    is_long = runs.count >= REPEATS_FOR_TWO_PROCESSES and thread_count() > 1
+    with in_background(partial(_thinning_tests, data, seed, Repeats(runs.count)), if_worthwhile=is_long) as thinned:
+        progress.step("Cross-validating", 0, None)
+        crossed = held_out.cross_validated(data, seed)
+        rows, forward_note = _held_out_rows(data, seed, crossed)
+        later_rows = [row for test in (pooled_rows, simulation_rows, split_rows) for row in test(data, seed, runs)]
+        later_rows += [*cost_rows(data, seed), *horizon_rows(data)]
+        progress.step("Back-testing forecasts", 0, None)
+        back_tested, back_test_note = forecasts.back_test_rows(data)
+        progress.step("Thinning", 0, None)
+        thinned_rows, failed = thinned()
+    runs.failed.update(failed)
+    rows += [*thinned_rows, *later_rows, *(Row(*row) for row in back_tested)]
+    notes = [forward_note]
+    if not any(row.test == THINNING for row in rows):
         notes.append(f"No thinning test: it needs variants with {thinning.WELL_MEASURED} results or more.")
-    for test in (domain_rows, pooled_rows, simulation_rows, split_rows):
-        rows += test(data, seed, runs)
-    rows += [*cost_rows(data, seed), *horizon_rows(data)]
-    progress.step("Back-testing forecasts", 0, None)
-    back_tested, back_test_note = forecasts.back_test_rows(data)
-    rows += [Row(*row) for row in back_tested]
     notes.append(back_test_note)
     if data.summary.settings.method != "least-squares":
         notes.append(

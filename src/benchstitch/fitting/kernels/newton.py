@@ -157,7 +157,7 @@ def minimise(
 ) -> float:
     """Move the free part of θ to the optimum. Returns the objective, or NaN if it did not converge.
 
-    The first step's factors do not depend on the scores. They are left in `opening`, for other scores from the same θ.
+    The first step's factors hardly depend on the scores, so they are left in `opening` for the next table from this θ.
     λ is `ridge` over the number of free parameters.
     Converged means that the next step would move nothing by `tolerance`.
     """

@@ -40,7 +40,7 @@ def _loss(x: float, d: Floats, a: Floats, y: Floats, w: Floats, count: int) -> t
     for i in range(count):
         own, pull, curvature = row_terms(x, d[i], a[i], y[i], w[i])
         loss, first, second = loss + own, first + pull, second + curvature
-        too_high += own if pull > 0.0 else 0.0
+        too_high += own if _predicted(x, d[i], a[i]) > y[i] else 0.0
     return loss, first, second, too_high
 
 

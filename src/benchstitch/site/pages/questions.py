@@ -1,6 +1,6 @@
 """Progress, the forecast, the gap and correlations. Where the source cannot support one, a sentence says why."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 
@@ -74,14 +74,19 @@ def _correlations(snapshot: Snapshot) -> Record:
     return {"answer": answer, "chart": heat_map(answer), "rows": rows, "pairs": records(ends), "least_shared": least}
 
 
-def question_pages(site: Site) -> Iterator[File]:
+# Each page's heading, what it shows, and the facts that it needs of the source.
+_PAGES: dict[str, tuple[str, Callable[[Snapshot], Record], tuple[str, ...]]] = {
+    "progress": ("Progress", _progress, ("date",)),
+    "forecast": ("Forecast", _forecast, ("date",)),
+    "gap": ("The gap", _gap, ("date", "weights")),
+    "correlations": ("Correlations", _correlations, ()),
+}
+
+
+def question_pages(site: Site, *names: str) -> Iterator[File]:
     two_leaders = _two_leaders(site.snapshot)
-    for name, heading, ask, needs in (
-        ("progress", "Progress", _progress, ("date",)),
-        ("forecast", "Forecast", _forecast, ("date",)),
-        ("gap", "The gap", _gap, ("date", "weights")),
-        ("correlations", "Correlations", _correlations, ()),
-    ):
+    for name in names:
+        heading, ask, needs = _PAGES[name]
         try:
             values = ask(site.snapshot)
         except DataError as error:
