@@ -56,6 +56,7 @@ def prepare(folder, size, seed):
     else:
         hub = simulate_hub(models=HUBS[size][0], benchmarks=HUBS[size][1], seed=seed)
         source, options = saved(hub.source(), "hub.zip"), {"tags": saved(hub.tags, "tags.csv"), "anchors": hub.anchors}
+        options["accept_changes"] = True  # among hundreds of invented benchmarks, one can look like a slipped unit
         if size not in FEW_FEATURES:
             earlier = saved(hub.source((hub.models["date"].max() - pd.Timedelta(days=30)).date()), "earlier.zip")
     if earlier:
@@ -102,7 +103,7 @@ def features(folder):
 
 def build_arguments(build):
     anchors = [f"--anchor={name}={value}" for name, value in build.get("anchors", [])]
-    return [build["source"], *anchors, *(["--tags", build["tags"]] if "tags" in build else [])]
+    return [build["source"], *anchors, *(["--tags", build["tags"], "--accept-changes"] if "tags" in build else [])]
 
 
 def call(folder, method, options):

@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from benchstitch.analysis.diff import Diff
+from benchstitch.analysis.validation.report import Validation
 from benchstitch.api.snapshot import Snapshot
 from benchstitch.background import in_background
 from benchstitch.charts.bundle import licence_notices, vega_bundle
@@ -49,8 +50,10 @@ def _assets(site: Site, bundle: Future[str]) -> Iterator[File]:
     yield "assets/vega.js", bundle.result()
 
 
-def _boards_and_correlations(site: Site, changes: Diff | None) -> list[File]:
-    return [*leaderboard(site, changes), *question_pages(site, "correlations")]
+def _other_half(site: Site, changes: Diff | None, validation: Validation | None, refitted: bool) -> list[File]:
+    """The pages that a second process can write."""
+    method = method_page(site, validation, refitted=refitted)
+    return [*leaderboard(site, changes), *question_pages(site, "correlations"), *method]
 
 
 def _pages(site: Site, *, validate: bool, refitted: bool, progress: Progress) -> Generator[File, None, None]:
@@ -58,8 +61,8 @@ def _pages(site: Site, *, validate: bool, refitted: bool, progress: Progress) ->
     changes = snapshot.diff(previous if site.include_own else previous.without_added(progress)) if previous else None
     validation = snapshot.validate(progress=progress) if validate else None
     is_large = len(snapshot.data.results) >= RESULTS_FOR_TWO_PROCESSES and thread_count() > 1
-    # A copy of `site`, as its templates do not pickle.
-    with in_background(partial(_boards_and_correlations, replace(site), changes), if_worthwhile=is_large) as other_half:
+    work = partial(_other_half, replace(site), changes, validation, refitted)  # a copy, as templates do not pickle
+    with in_background(work, if_worthwhile=is_large) as other_half:
         grid, scored = expected_grid(site), ScoredPages(site)
         parts = [
             scored.variants(),
@@ -71,7 +74,6 @@ def _pages(site: Site, *, validate: bool, refitted: bool, progress: Progress) ->
             expected_page(site, grid),
             question_pages(site, "progress", "forecast", "gap"),
             changes_page(site, changes),
-            method_page(site, validation, refitted=refitted),
         ]
         for done, part in enumerate(parts):
             progress.step("Writing the site", done, len(parts))
