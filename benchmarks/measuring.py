@@ -15,6 +15,11 @@ COMMAND = (sys.executable, "-m", "benchstitch")
 misses = []
 
 
+def save(file, path):
+    path.write_bytes(file.content)
+    return path
+
+
 def check(text, passed):
     print(f"  {text}  {'ok' if passed else 'MISSED'}", flush=True)
     if not passed:

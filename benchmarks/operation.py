@@ -21,13 +21,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from measuring import COMMAND, save
+
 import benchstitch
 from benchstitch.simulation.hub import simulate_hub
 from benchstitch.sources.limits import MEGABYTE
 from benchstitch.store.store import Store
-from benchstitch.tables import InputFile
 
-COMMAND = [sys.executable, "-m", "benchstitch"]
 KILLS, AIMED_SHARE, RIVAL_ROUNDS = 50, 0.7, 6
 YEAR, TIMING_ROUNDS, GUARD_ROUNDS, DAYS_IN_GIT = 365, 9, 5, 6
 # Start-up alone varies by this much from run to run.
@@ -38,11 +38,6 @@ LIVE_ZIP_BYTES, LIVE_GROWTH = 2.3 * MEGABYTE, 1.25
 MOST_REPOSITORY_BYTES = 5000 * MEGABYTE
 
 
-def save(file: InputFile, folder: Path) -> Path:
-    (folder / file.name).write_bytes(file.content)
-    return folder / file.name
-
-
 def size(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
@@ -51,7 +46,7 @@ class SmallHub:
     def __init__(self, folder: Path) -> None:
         folder.mkdir()
         self.hub = simulate_hub(models=40, benchmarks=12)
-        self.source, self.tags = save(self.hub.source(), folder), save(self.hub.tags, folder)
+        self.source, self.tags = save(self.hub.source(), folder / "hub.zip"), save(self.hub.tags, folder / "tags.csv")
         self.earlier = folder / "earlier.zip"
         self.earlier.write_bytes(repacked(self.source))
 
@@ -191,7 +186,8 @@ def main() -> int:
             source = Path(sys.argv[1])
         else:
             hub = simulate_hub()
-            source, options = save(hub.source(), folder), {"tags": save(hub.tags, folder), "anchors": hub.anchors}
+            source = save(hub.source(), folder / "hub.zip")
+            options = {"tags": save(hub.tags, folder / "tags.csv"), "anchors": hub.anchors}
         small = SmallHub(folder / "small")
         met = [kills(small, folder), rivals(small, folder)]
         met += [long_history(source, options, folder), space(source, options, folder)]

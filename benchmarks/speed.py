@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measuring import AUGUST, COMMAND, SHARED, check, finish, process
+from measuring import AUGUST, COMMAND, SHARED, check, finish, process, save
 
 # Models and benchmarks. A hub is as sparse as Epoch's data; in a table every model has every score.
 HUBS = {"1x": (230, 57), "10x": (2300, 57), "wide-hub": (100, 450), "100x": (25_000, 200)}
@@ -45,8 +45,7 @@ def prepare(folder, size, seed):
     from benchstitch.simulation.hub import simulate_dense_table, simulate_hub
 
     def saved(file, name):
-        (folder / name).write_bytes(file.content)
-        return str(folder / name)
+        return str(save(file, folder / name))
 
     options, earlier = {}, None
     if size == "real":

@@ -112,7 +112,7 @@ def test_a_disagreement_is_said_wherever_the_row_is_shown():
     lows.loc[lows["model"] == "m05", "score"] += 0.3
     snapshot = benchstitch.fit(pd.concat([frame, lows]), draws=100)
     assert snapshot.board(all=True).table.query("disagrees")["variant"].tolist() == ["m05_low"]
-    assert "disagrees" in " ".join(snapshot.show("m05_low").trust)
+    assert "The two estimates disagree" in " ".join(snapshot.show("m05_low").trust)
     assert "disagrees" in snapshot.compare("m05_low", "m05_high").notes[0]
 
 
