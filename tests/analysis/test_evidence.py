@@ -113,7 +113,7 @@ def test_a_disagreement_is_said_wherever_the_row_is_shown():
     snapshot = benchstitch.fit(pd.concat([frame, lows]), draws=100)
     assert snapshot.board(all=True).table.query("disagrees")["variant"].tolist() == ["m05_low"]
     assert "The two estimates disagree" in " ".join(snapshot.show("m05_low").trust)
-    assert "disagrees" in snapshot.compare("m05_low", "m05_high").notes[0]
+    assert "The two estimates disagree" in snapshot.compare("m05_low", "m05_high").notes[0]
 
 
 def test_scores_that_contradict_each_other_are_warned_of():

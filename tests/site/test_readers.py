@@ -8,7 +8,7 @@ import pytest
 import benchstitch
 from benchstitch.site.addresses import address, public_host
 from benchstitch.site.phrases import dated
-from benchstitch.wording import bounded, chance, figure
+from benchstitch.wording import bounded, chance, figure, multiple
 from tests.helpers import run
 from tests.site.reading import dead_links, documents, one_of_each_kind
 
@@ -53,6 +53,13 @@ def test_each_figure_is_the_same_on_every_page_in_the_download_and_in_the_termin
         figure(float(largest["move"]), "+.1f"),
     ]
     assert " ".join([largest["name"], *figures]) in pages["changes.html"].text
+
+
+def test_a_variants_page_says_what_its_cost_is_a_multiple_of(site, simulated):
+    variants = simulated.data.variants.set_index("variant")
+    dearest, reference = variants["cost"].idxmax(), variants.loc[simulated.data.summary.cost_reference, "name"]
+    stated = f"Cost against {reference} {multiple(variants.loc[dearest, 'cost'])}"
+    assert stated in documents(site)[address("variant", dearest)].text
 
 
 def test_the_download_follows_the_board(reader, site, simulated):
