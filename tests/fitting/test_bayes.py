@@ -195,6 +195,13 @@ class TestFit:
         with pytest.raises(FitError, match="missed its checks in 5 runs"):
             run(draws=0)
 
+    def test_chains_that_part_in_a_longer_run_end_the_fit_at_once(self, monkeypatch):
+        mixing = iter([(1.3, 20), (1.02, 300), (1.5, 7), (1.0, 1000)])
+        monkeypatch.setattr(fit, "_FIRST_RUN", replace(fit._FIRST_RUN, length=100))
+        monkeypatch.setattr(fit, "_worst_mixing", lambda *_: next(mixing))
+        with pytest.raises(FitError, match=r"different answers \(R-hat 1.50\)"):
+            run(draws=0)
+
     @pytest.mark.parametrize(
         ("anchors", "advice"), [(((35, 130), (4, 150)), "Swap"), (((40, 130), (20, 150)), "further apart")]
     )

@@ -27,8 +27,9 @@ CHAINS = 4
 _PILOT = Plan(chains=2, warm_up=60, length=30, target_accept=0.8, max_depth=5)
 # The warm-up is short, because whitening leaves it little but the step size to learn.
 _FIRST_RUN = Plan(chains=CHAINS, warm_up=150, length=1000, target_accept=0.85, max_depth=8)
-# Chains this far apart, beside a benchmark with less noise than this, are past the help of longer runs.
+# Chains this far apart are stuck in different places.
 _STUCK_R_HAT = 1.1
+# Stuck chains beside a benchmark with less noise than this are past the help of longer runs.
 _VANISHED_SIGMA = 0.005
 
 
@@ -61,7 +62,7 @@ def fit_bayes(scores: Scores, scale: Scale, *, draws: int, seed: int, progress: 
     plan = replace(_FIRST_RUN, length=max(_FIRST_RUN.length, 2 * math.ceil(draws / (2 * CHAINS))))
     with one_blas_thread():
         run = run_from(guess[None], _PILOT, "Finding the posterior")
-        gradients = run.gradients
+        gradients, came_close = run.gradients, False
         for number in range(1, MOST_RUNS + 1):
             stage = "Sampling the posterior" + (f", run {number}" if number > 1 else "")
             run = run_from(run.points, plan, stage)
@@ -74,6 +75,12 @@ def fit_bayes(scores: Scores, scale: Scale, *, draws: int, seed: int, progress: 
                 _check_anchors(posterior)
             elif not r_hat <= _STUCK_R_HAT:  # NaN too
                 _check_noise(sigma)
+                if came_close:  # a longer run found a second mode, and still longer ones would only take minutes
+                    raise FitError(
+                        f"The Bayesian fit's chains settled on different answers (R-hat {r_hat:.2f}), so these "
+                        "scores do not pin it down. Use more data, or least squares."
+                    )
+            came_close = r_hat <= _STUCK_R_HAT
             if mixed and not run.divergences:
                 diagnostics = Diagnostics(
                     r_hat=r_hat,
