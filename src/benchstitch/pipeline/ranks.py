@@ -10,7 +10,7 @@ import pandas as pd
 from benchstitch.columns import assemble, conform
 from benchstitch.fitting.threads import in_parallel
 from benchstitch.pipeline.sampling import Samples
-from benchstitch.pipeline.subsets import general_scores, score_subset
+from benchstitch.pipeline.subsets import general_scores, own_scores, shrink_in_place
 from benchstitch.progress import SILENT, Progress
 from benchstitch.ranking.coverage import LISTED
 from benchstitch.ranking.ranks import rank_table
@@ -61,10 +61,12 @@ def with_domains(data: SnapshotData, progress: Progress = SILENT) -> SnapshotDat
     general = general_scores(data) if members else None
 
     def board(tag: str) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
-        if not (scored := score_subset(data, members[tag], general)):
+        if not general or not (own := own_scores(data, members[tag], fewest=1)):
             return [], []
-        ranks = [Ranker(scored.table, paired, estimate).ranks("plain") for estimate, paired in scored.samples.items()]
-        return [assemble(DomainScore, scored.table.assign(domain=tag))], [each.assign(domain=tag) for each in ranks]
+        ranks = [Ranker(own.table, own.samples, "own").ranks("plain")]
+        table, samples = shrink_in_place(data, own, general)
+        ranks.append(Ranker(table, samples, "shrunk").ranks("plain"))
+        return [assemble(DomainScore, table.assign(domain=tag))], [each.assign(domain=tag) for each in ranks]
 
     domains, ranks = [conform(pd.DataFrame(), DomainScore)], [data.ranks]
     for done, (its_scores, its_ranks) in enumerate(in_parallel(board, list(members)), 1):

@@ -83,38 +83,49 @@ def general_scores(data: SnapshotData) -> General:
     return general_of(data, scores, data.variants, samples, data.summary.shrinkage)
 
 
-def _shrunk(data: SnapshotData, own: Scored, general: General) -> tuple[pd.DataFrame, Samples]:
-    """Towards each variant's general score."""
-    position = pd.Index(data.variants["variant"]).get_indexer(own.numbered.units)
-    scores = own.numbered.scores
-    stream = np.random.default_rng([data.summary.settings.seed, 8, *np.unique(scores.benchmark)])
-    among_all = replace(scores, unit=position[scores.unit], units=len(general.model))
-    deviation, drawn = deviations(general, among_all, stream)
-    model, keeps_own = general.model[position], keeps_own_score(data.variants, data.variants["bound"])[position]
-    samples = general.samples[position].astype(np.float32, copy=False)
-    for rows in passes(len(model)):
-        samples[rows] += drawn[model[rows]]
-    samples[keeps_own] = one_a_draw(own.samples, data.summary)[keeps_own]
-    table = shrunk_columns(own, general.capability[position] + deviation[model], samples, keeps_own, data)
-    profile = np.where(keeps_own, np.nan, np.array([deviation, *interval(deviation, drawn)])[:, model])
-    return table.assign(deviation=profile[0], deviation_low=profile[1], deviation_high=profile[2]), samples
-
-
-def score_subset(
-    data: SnapshotData, benchmarks: Collection[str], general: General | None = None
-) -> SubsetScores | None:
-    """The variants on these benchmarks. Given their `general` scores they are shrunk too, and one result lists them."""
-    rows, size = subset_rows(data, "variant", benchmarks), len(benchmarks)
-    own = _score(rows, "variant", size, 1 if general else LISTED, data, samples_per_draw(len(data.variant_results)))
+def own_scores(data: SnapshotData, benchmarks: Collection[str], fewest: int) -> Scored | None:
+    """The variants that have the `fewest` of these benchmarks, from their own results."""
+    rows = subset_rows(data, "variant", benchmarks)
+    own = _score(rows, "variant", len(benchmarks), fewest, data, samples_per_draw(len(data.variant_results)))
     if own is None:
         return None
     table = own.table
     table["borrowed"] = table["variant"].map((rows["variant_use"] == BORROWED).groupby(rows["variant"]).sum())
     described = table.merge(data.variants[["variant", "model", "pro", "effort_order"]], how="left")
     # One result stands for a model only where no sibling has more, so that both estimates show the same variant.
-    fewest = described.groupby("model")["benchmarks"].transform("max").clip(upper=LISTED)
-    table["representative"] = representatives(described, table["ranked"], fewest)
+    enough = described.groupby("model")["benchmarks"].transform("max").clip(upper=LISTED)
+    table["representative"] = representatives(described, table["ranked"], enough)
+    return own
+
+
+def shrink_in_place(data: SnapshotData, own: Scored, general: General) -> tuple[pd.DataFrame, Samples]:
+    """`own.table` with the columns of the scores shrunk towards the general ones, and their samples.
+
+    Those may overwrite `own.samples`, since a large index has no memory to spare for both.
+    """
+    position = pd.Index(data.variants["variant"]).get_indexer(own.numbered.units)
+    scores = own.numbered.scores
+    stream = np.random.default_rng([data.summary.settings.seed, 8, *np.unique(scores.benchmark)])
+    among_all = replace(scores, unit=position[scores.unit], units=len(general.model))
+    deviation, drawn = deviations(general, among_all, stream)
+    model, keeps_own = general.model[position], keeps_own_score(data.variants, data.variants["bound"])[position]
+    samples, moved = np.ascontiguousarray(one_a_draw(own.samples, data.summary), np.float32), np.flatnonzero(~keeps_own)
+    for part in passes(len(moved)):
+        rows = moved[part]
+        samples[rows] = general.samples[position[rows]] + drawn[model[rows]]
+    shrunk = shrunk_columns(own, general.capability[position] + deviation[model], samples, keeps_own, data)
+    profile = np.where(keeps_own, np.nan, np.array([deviation, *interval(deviation, drawn)])[:, model])
+    shrunk = shrunk.assign(deviation=profile[0], deviation_low=profile[1], deviation_high=profile[2])
+    return own.table.join(shrunk), samples
+
+
+def score_subset(
+    data: SnapshotData, benchmarks: Collection[str], general: General | None = None
+) -> SubsetScores | None:
+    """The variants on these benchmarks. Given their `general` scores they are shrunk too, and one result lists them."""
+    if not (own := own_scores(data, benchmarks, 1 if general else LISTED)):
+        return None
     if general is None:
-        return SubsetScores(table, {"own": own.samples})
-    shrunk, samples = _shrunk(data, own, general)
-    return SubsetScores(table.join(shrunk), {"own": own.samples, "shrunk": samples})
+        return SubsetScores(own.table, {"own": own.samples})
+    table, samples = shrink_in_place(data, replace(own, samples=own.samples.copy()), general)
+    return SubsetScores(table, {"own": own.samples, "shrunk": samples})
