@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 
 from benchstitch.columns import assemble, conform
+from benchstitch.fitting.deviations import General
 from benchstitch.fitting.threads import in_parallel
 from benchstitch.pipeline.sampling import Samples
 from benchstitch.pipeline.subsets import general_scores, own_scores, shrink_in_place
@@ -58,18 +60,18 @@ def rank(data: SnapshotData, samples: Mapping[Estimate, Samples]) -> SnapshotDat
 def with_domains(data: SnapshotData, progress: Progress = SILENT) -> SnapshotData:
     """`data` with the scores and the ranks on every tag that lists anyone."""
     members = {tag: names for tag, names in tag_benchmarks(data.benchmarks).items() if len(names) >= LISTED}
-    general = general_scores(data) if members else None
 
-    def board(tag: str) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
-        if not general or not (own := own_scores(data, members[tag], fewest=1)):
+    def board(general: General, tag: str) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
+        if not (own := own_scores(data, members[tag], fewest=1)):
             return [], []
         ranks = [Ranker(own.table, own.samples, "own").ranks("plain")]
         table, samples = shrink_in_place(data, own, general)
         ranks.append(Ranker(table, samples, "shrunk").ranks("plain"))
         return [assemble(DomainScore, table.assign(domain=tag))], [each.assign(domain=tag) for each in ranks]
 
+    boards = in_parallel(partial(board, general_scores(data)), list(members)) if members else ()
     domains, ranks = [conform(pd.DataFrame(), DomainScore)], [data.ranks]
-    for done, (its_scores, its_ranks) in enumerate(in_parallel(board, list(members)), 1):
+    for done, (its_scores, its_ranks) in enumerate(boards, 1):
         domains += its_scores
         ranks += its_ranks
         progress.step("Ranking domains", done, len(members))

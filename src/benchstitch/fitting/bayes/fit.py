@@ -75,7 +75,7 @@ def fit_bayes(scores: Scores, scale: Scale, *, draws: int, seed: int, progress: 
                 _check_anchors(posterior)
             elif not r_hat <= _STUCK_R_HAT:  # NaN too
                 _check_noise(sigma)
-                if came_close:  # a longer run found a second mode, and still longer ones would only take minutes
+                if came_close:  # a rerun found a second mode, and further ones would only take minutes
                     raise FitError(
                         f"The Bayesian fit's chains settled on different answers (R-hat {r_hat:.2f}), so these "
                         "scores do not pin it down. Use more data, or least squares."
